@@ -1,0 +1,21 @@
+//! Helpers for paths.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The same error, with the path in its message.
+pub fn named_error(path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+}
+
+/// Whether two paths lead to one existing file.
+pub fn same_file(a: &Path, b: &Path) -> bool {
+    b.canonicalize().is_ok_and(|b| a.canonicalize().is_ok_and(|a| a == b))
+}
+
+/// `results.txt` and `.meta` make `results.txt.meta`.
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}

@@ -1,0 +1,194 @@
+//! The state that every search works on: a bit mask for each row and column, and the pile heights.
+
+mod opening;
+#[cfg(test)]
+mod tests;
+mod word;
+
+pub use opening::Opening;
+pub(crate) use word::with_word;
+pub use word::{PerCell, PerLine, Word};
+
+use crate::puzzle::{Board, Cell, Direction, EdgeRule};
+
+/// A set of directions: bit `d` stands for the [`Direction`] numbered `d`.
+pub type Moves = u8;
+
+/// What [`Position::undo`] needs to take a move back.
+#[derive(Clone, Copy, Debug)]
+pub struct Undo {
+    pub from: Cell,
+    pub hit: Cell,
+    /// Where the rest went; the same as `hit` if nothing moved on.
+    pub landing: Cell,
+    /// The height of the pile that was hit.
+    pub pile: u16,
+    /// The blocks that `landing` received.
+    pub rest: u16,
+}
+
+/// A board in play. Heights are `u16`, which holds every block of a [`Board`] on one cell.
+#[derive(Clone, PartialEq)]
+pub struct Position<W: Word> {
+    rows: PerLine<W, W>,
+    cols: PerLine<W, W>,
+    heights: PerCell<W, u16>,
+    pusher: Cell,
+    blocks: usize,
+    width: usize,
+    height: usize,
+    edge: EdgeRule,
+}
+
+impl<W: Word> Position<W> {
+    /// The board's piles. The pusher is placed by [`Self::open`].
+    pub fn new(board: &Board, edge: EdgeRule) -> Self {
+        assert!(board.width().max(board.height()) <= W::BITS);
+        let mut position = Self {
+            rows: PerLine::filled(W::ZERO),
+            cols: PerLine::filled(W::ZERO),
+            heights: PerLine::filled(PerLine::filled(0)),
+            pusher: Cell::new(0, 0),
+            blocks: board.blocks(),
+            width: board.width(),
+            height: board.height(),
+            edge,
+        };
+        for (row, piles) in board.piles().chunks_exact(board.width()).enumerate() {
+            let mask = piles.iter().rfold(W::ZERO, |mask, &pile| mask << 1 | W::from(pile != 0));
+            position.rows[row] = mask;
+            for col in mask.ones() {
+                position.cols[col] |= W::bit(row);
+                position.heights[row][col] = piles[col].into();
+            }
+        }
+        position
+    }
+
+    #[inline(always)]
+    pub fn pusher(&self) -> Cell {
+        self.pusher
+    }
+
+    #[inline(always)]
+    pub fn blocks(&self) -> usize {
+        self.blocks
+    }
+
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    #[inline(always)]
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    #[inline(always)]
+    pub fn edge(&self) -> EdgeRule {
+        self.edge
+    }
+
+    /// The columns in which this row has piles.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> W {
+        self.rows[row]
+    }
+
+    /// The rows in which this column has piles.
+    #[inline(always)]
+    pub fn col(&self, col: usize) -> W {
+        self.cols[col]
+    }
+
+    #[inline(always)]
+    pub fn pile(&self, cell: Cell) -> u16 {
+        self.heights[cell.row][cell.col]
+    }
+
+    /// The cells that hold piles, row by row.
+    pub fn piles(&self) -> impl Iterator<Item = Cell> {
+        (0..self.height).flat_map(|row| self.rows[row].ones().map(move |col| Cell::new(row, col)))
+    }
+
+    /// The directions with a pile at the end of a run-up. The edge rule may still refuse one.
+    #[inline(always)]
+    pub fn moves(&self) -> Moves {
+        let open = |direction| Moves::from(self.can_hit(direction)) << direction as u8;
+        open(Direction::Up) | open(Direction::Down) | open(Direction::Left) | open(Direction::Right)
+    }
+
+    #[inline(always)]
+    pub fn can_hit(&self, direction: Direction) -> bool {
+        let distance = self.distance(self.pusher, direction);
+        (2..W::BITS).contains(&distance)
+    }
+
+    /// Steps from an empty cell to the first pile, or `W::BITS` if there is none.
+    #[inline(always)]
+    fn distance(&self, from: Cell, direction: Direction) -> usize {
+        let vertical = matches!(direction, Direction::Up | Direction::Down);
+        let (row, col) = (self.rows[from.row], self.cols[from.col]);
+        let (line, at) = if vertical { (col, from.row) } else { (row, from.col) };
+        let forwards = (line >> (at % W::BITS)).trailing_zeros();
+        let backwards = (line << (!at % W::BITS)).leading_zeros();
+        if matches!(direction, Direction::Down | Direction::Right) { forwards } else { backwards }
+    }
+
+    /// Plays one of [`Self::moves`], unless the edge rule forbids it.
+    #[inline(always)]
+    pub fn apply(&mut self, direction: Direction) -> Option<Undo> {
+        let from = self.pusher;
+        let hit = advance(from, direction, self.distance(from, direction));
+        let pile = self.pile(hit);
+        let (mut pusher, mut landing, mut rest) = (hit, advance(hit, direction, 1), pile - 1);
+        if landing.row >= self.height || landing.col >= self.width {
+            landing = hit;
+            match self.edge {
+                _ if rest == 0 => {}
+                EdgeRule::Clear => rest = 0,
+                EdgeRule::Stay => pusher = advance(hit, direction.opposite(), 1),
+                EdgeRule::Forbid => return None,
+            }
+        }
+        self.heights[hit.row][hit.col] = 0;
+        self.toggle(hit, true);
+        let under = self.pile(landing);
+        self.heights[landing.row][landing.col] = under + rest;
+        self.toggle(landing, (under == 0) & (rest != 0));
+        self.pusher = pusher;
+        self.blocks -= usize::from(pile - rest);
+        Some(Undo { from, hit, landing, pile, rest })
+    }
+
+    /// Takes back the last move.
+    #[inline(always)]
+    pub fn undo(&mut self, undo: &Undo) {
+        let &Undo { from, hit, landing, pile, rest } = undo;
+        let under = self.pile(landing) - rest;
+        self.heights[landing.row][landing.col] = under;
+        self.toggle(landing, (under == 0) & (rest != 0));
+        self.heights[hit.row][hit.col] = pile;
+        self.toggle(hit, true);
+        self.pusher = from;
+        self.blocks += usize::from(pile - rest);
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, cell: Cell, really: bool) {
+        self.rows[cell.row] ^= W::from(really) << (cell.col % W::BITS);
+        self.cols[cell.col] ^= W::from(really) << (cell.row % W::BITS);
+    }
+}
+
+/// The cell `steps` further on. Past the top or left border, the coordinate wraps to a huge one.
+#[inline(always)]
+fn advance(cell: Cell, direction: Direction, steps: usize) -> Cell {
+    let (down, right) = direction.offset();
+    let steps = steps as isize;
+    Cell::new(
+        cell.row.wrapping_add_signed(down * steps),
+        cell.col.wrapping_add_signed(right * steps),
+    )
+}

@@ -1,0 +1,63 @@
+use std::fmt;
+
+/// The way the pusher slides.
+///
+/// ```
+/// use pusherboy::Direction;
+/// assert_eq!(Direction::from_letter('U'), Some(Direction::Up));
+/// assert_eq!(Direction::Up.opposite().letter(), 'D');
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(u8)]
+pub enum Direction {
+    /// Towards row 0.
+    Up,
+    /// Away from row 0.
+    Down,
+    /// Towards column 0.
+    Left,
+    /// Away from column 0.
+    Right,
+}
+
+impl Direction {
+    /// All four directions.
+    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    /// `U`, `D`, `L` or `R`.
+    pub const fn letter(self) -> char {
+        b"UDLR"[self as usize] as char
+    }
+
+    /// The direction that an upper-case letter names.
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|direction| direction.letter() == letter)
+    }
+
+    /// The direction back.
+    pub const fn opposite(self) -> Self {
+        Self::from_bits(self as usize ^ 1)
+    }
+
+    /// The direction numbered by the two lowest bits.
+    #[inline(always)]
+    pub(crate) const fn from_bits(bits: usize) -> Self {
+        match bits & 3 {
+            0 => Self::Up,
+            1 => Self::Down,
+            2 => Self::Left,
+            _ => Self::Right,
+        }
+    }
+
+    /// The change of row and of column in one step.
+    pub(crate) const fn offset(self) -> (isize, isize) {
+        [(-1, 0), (1, 0), (0, -1), (0, 1)][self as usize]
+    }
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.letter().fmt(f)
+    }
+}
