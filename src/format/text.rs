@@ -1,0 +1,74 @@
+//! Small judgements about pieces of text.
+
+use std::borrow::Cow;
+
+use crate::puzzle::{NOT_A_CELL, pile_of_letter};
+
+/// `text` with every character that a terminal might act on written as an escape.
+///
+/// ```
+/// assert_eq!(pusherboy::format::printable("a\x1b[2J\n"), "a\\u{1b}[2J\\n");
+/// ```
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unprintable) {
+        return text.into();
+    }
+    let escape =
+        |c: char| if is_unprintable(c) { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(escape).collect()
+}
+
+/// `text` as a JSON string. It also escapes what JSON allows but a terminal might act on.
+pub fn json_string(text: &str) -> String {
+    let mut json = String::with_capacity(text.len() + 2);
+    for c in serde_json::Value::from(text).to_string().chars() {
+        if is_unprintable(c) {
+            json += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            json.push(c);
+        }
+    }
+    json
+}
+
+/// Control characters, line separators and the overrides of text direction.
+fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The start of `text` in quotes, for a message.
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// White space, and what editors leave that looks like it: byte-order marks, zero-width spaces and
+/// the end-of-file mark of DOS.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\x1A')
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_blank).filter(|word| !word.is_empty())
+}
+
+pub fn is_integer(word: &str) -> bool {
+    let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub fn is_cell(c: char) -> bool {
+    u8::try_from(c).is_ok_and(|byte| pile_of_letter(byte) != NOT_A_CELL)
+}
+
+pub fn could_be_row(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(is_cell)
+}
+
+/// Whether `text` has dots as rows do, rather than as a sentence or a file name does.
+pub fn is_dotted(text: &str) -> bool {
+    let dots = text.matches(['.', '…']).count();
+    text.starts_with(['.', '…']) || (dots >= 2 && 3 * dots >= text.chars().count())
+}
