@@ -1,0 +1,56 @@
+//! Proves that a candidate has no route, or exactly one.
+//!
+//! This walks the whole game tree and must never gain a cut. Whether a proof fits the limit decides
+//! which boards a seed gives, so it has to depend on the board alone, not on the solver of the day.
+
+use crate::position::{Position, Word, with_word};
+use crate::puzzle::{Board, Direction, EdgeRule};
+
+/// The largest game tree that is walked.
+const MAX_NODES: u64 = 40_000_000;
+
+/// Whether `board` is proved to have exactly `routes` routes. Adds the nodes visited to `work`.
+pub fn has_routes(board: &Board, edge: EdgeRule, routes: u64, work: &mut u64) -> bool {
+    if board.blocks() == 0 {
+        return routes == 1;
+    }
+    let mut nodes = 0;
+    let found = with_word!(board, W => walk(Position::<W>::new(board, edge), routes, &mut nodes));
+    *work += nodes;
+    found == Some(routes)
+}
+
+/// The number of routes; `None` if there are more than `most`, or the tree is too large.
+fn walk<W: Word>(mut position: Position<W>, most: u64, nodes: &mut u64) -> Option<u64> {
+    let all: Vec<_> = position.openings().collect();
+    let distinct: Vec<_> = position.distinct_openings().collect();
+    let (mut routes, mut frames) = (0, Vec::with_capacity(position.blocks()));
+    for opening in distinct {
+        let mut played = Some(position.open(opening));
+        let single = played.is_some_and(|undo| undo.pile == 1);
+        let alike = all.iter().filter(|other| single && other.pile() == opening.pile()).count();
+        loop {
+            if let Some(undo) = played.take() {
+                *nodes += 1;
+                routes += if position.blocks() == 0 { alike.max(1) as u64 } else { 0 };
+                if routes > most || *nodes > MAX_NODES {
+                    return None;
+                }
+                frames.push((position.moves(), undo));
+            }
+            match frames.last_mut() {
+                None => break,
+                Some((0, undo)) => {
+                    position.undo(undo);
+                    frames.pop();
+                }
+                Some((untried, _)) => {
+                    played =
+                        position.apply(Direction::from_bits(untried.trailing_zeros() as usize));
+                    *untried &= *untried - 1;
+                }
+            }
+        }
+    }
+    Some(routes)
+}

@@ -1,0 +1,164 @@
+use crate::named::named;
+use crate::puzzle::{Board, BoardError, Cell, EdgeRule};
+
+/// What a generated board is known to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Played backwards from an empty board, so it comes with an answer.
+    #[default]
+    Solvable,
+    /// Blocks scattered at random. Most such boards are unsolvable.
+    Random,
+    /// A solvable board with one pile or block moved, proved unsolvable under the edge rule.
+    NearMiss,
+    /// A solvable board that is proved to have exactly one route under the edge rule.
+    Unique,
+}
+
+named!(Kind { Solvable => "solvable", Random => "random", NearMiss => "near-miss", Unique => "unique" });
+
+/// Why boards cannot be made from a [`Recipe`].
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the fields")]
+pub enum GenerateError {
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    #[error("{0}")]
+    Setting(&'static str),
+    #[error("{blocks} blocks do not fit: this size and these settings hold at most {capacity}")]
+    TooFull { blocks: usize, capacity: usize },
+    #[error("found no {kind} board of this size with {blocks} blocks: {}", advice(*.kind))]
+    NotFound { kind: Kind, blocks: usize },
+    #[error("cannot start threads: {0}")]
+    Threads(String),
+}
+
+fn advice(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Solvable | Kind::Random => "try fewer blocks, a larger board, or piles on the border",
+        _ => "each needs a complete search, which works from a few blocks up to about 50",
+    }
+}
+
+/// The size and style of generated boards.
+///
+/// ```
+/// use pusherboy::generate::{Kind, Recipe};
+/// let recipe = Recipe::new(12, 12, 24).kind(Kind::Unique).max_pile(3).seed(7);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Recipe {
+    pub(super) width: usize,
+    pub(super) height: usize,
+    pub(super) blocks: usize,
+    pub(super) kind: Kind,
+    pub(super) edge: EdgeRule,
+    pub(super) seed: u64,
+    pub(super) max_pile: u8,
+    pub(super) tall: f64,
+    pub(super) merge: f64,
+    pub(super) border: bool,
+    pub(super) over_edge: f64,
+}
+
+impl Recipe {
+    /// Solvable boards with exactly `blocks` blocks, from seed 0, in the default style.
+    pub fn new(width: usize, height: usize, blocks: usize) -> Self {
+        Self {
+            width,
+            height,
+            blocks,
+            kind: Kind::default(),
+            edge: EdgeRule::default(),
+            seed: 0,
+            max_pile: Board::MAX_PILE,
+            tall: 0.7,
+            merge: 0.15,
+            border: false,
+            over_edge: 0.0,
+        }
+    }
+
+    /// The kind of board.
+    pub fn kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// The rule for proofs and for [`over_edge`](Self::over_edge).
+    pub fn edge(self, edge: EdgeRule) -> Self {
+        Self { edge, ..self }
+    }
+
+    /// One seed gives the same boards on every platform, thread count and release.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The tallest pile, from 1 to 26 (the default).
+    pub fn max_pile(self, max_pile: u8) -> Self {
+        Self { max_pile, ..self }
+    }
+
+    /// How keenly piles grow, from 0 to 1; 0.7 by default.
+    pub fn tall(self, tall: f64) -> Self {
+        Self { tall, ..self }
+    }
+
+    /// How often the planted answer pushes one pile onto another, from 0 to 1; 0.15 by default.
+    pub fn merge(self, merge: f64) -> Self {
+        Self { merge, ..self }
+    }
+
+    /// Lets piles stand on the border. They always may if a side is shorter than 5.
+    pub fn border(self, border: bool) -> Self {
+        Self { border, ..self }
+    }
+
+    /// How often the planted answer pushes a pile over the edge when it can, from 0 (the default)
+    /// to 1. Above 0, piles may stand on the border, and the answer holds only under the edge rule.
+    pub fn over_edge(self, over_edge: f64) -> Self {
+        Self { over_edge, ..self }
+    }
+
+    /// The lines along each side that stay empty.
+    fn margin(&self) -> usize {
+        usize::from(!self.border && self.over_edge == 0.0 && self.width.min(self.height) >= 5)
+    }
+
+    pub(super) fn may_hold_pile(&self, cell: Cell) -> bool {
+        let margin = self.margin();
+        (margin..self.height - margin).contains(&cell.row)
+            && (margin..self.width - margin).contains(&cell.col)
+    }
+
+    /// Refuses what is impossible on its face.
+    pub(super) fn check(&self) -> Result<(), GenerateError> {
+        let refuse = |why| Err(GenerateError::Setting(why));
+        Board::check_size(self.width, self.height)?;
+        if self.blocks > Board::MAX_BLOCKS {
+            return Err(BoardError::TooManyBlocks { found: self.blocks }.into());
+        }
+        if !(1..=Board::MAX_PILE).contains(&self.max_pile) {
+            return refuse("the tallest pile must be from 1 to 26");
+        }
+        if ![self.tall, self.merge, self.over_edge].iter().all(|odds| (0.0..=1.0).contains(odds)) {
+            return refuse("tall, merge and over-edge must each be from 0 to 1");
+        }
+        if self.over_edge > 0.0 && self.edge == EdgeRule::Forbid {
+            return refuse("nothing can be pushed over the edge under the rule 'forbid'");
+        }
+        if self.blocks == 0 && self.kind == Kind::NearMiss {
+            return refuse("a board with no blocks is always solved, so it cannot be a near miss");
+        }
+        let cells = (self.width - 2 * self.margin()) * (self.height - 2 * self.margin());
+        let playable = self.kind == Kind::Random || self.width.max(self.height) >= 3;
+        let capacity = if playable { cells * usize::from(self.max_pile) } else { 0 };
+        if self.blocks > capacity {
+            return Err(GenerateError::TooFull { blocks: self.blocks, capacity });
+        }
+        Ok(())
+    }
+}
