@@ -1,0 +1,135 @@
+//! Chooses the children that make the next layer.
+//!
+//! Left alone, a beam fills with near copies of one position that all make the same moves, and all
+//! share its flaws. So children are grouped by pusher cell and last moves, and each is marked down
+//! by the logarithm of its rank in its group.
+
+use super::tree::Leaf;
+use super::tune;
+use super::walker::Brood;
+use crate::search::eval::network::SCORE_ONE;
+
+/// Scores further than this below the best count as equally bad.
+const RANGE: i32 = 64 * SCORE_ONE;
+const MAX_BUCKETS: usize = 2048;
+/// The bucket of a child that is dropped as a duplicate.
+const DUPLICATE: u16 = u16::MAX;
+
+/// What ranking needs to know of a child.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    index: u32,
+    deficit: u16,
+    group: u16,
+    identity: u32,
+}
+
+#[derive(Default)]
+pub struct Selector {
+    sizes: Vec<u32>,
+    entries: Vec<Entry>,
+    seen: Vec<u32>,
+    ranks: Vec<u16>,
+    buckets: Vec<u16>,
+    /// How hard rank is punished, in eighths of a score unit for each doubling.
+    pub crowding: u32,
+    pub memory: u16,
+}
+
+impl Selector {
+    /// The bytes that it keeps for each place in the beam, at worst.
+    pub const BYTES_PER_LEAF: usize = 4 * (size_of::<Entry>() + 2 + 2 * 4);
+
+    /// Fills `leaves` with the best `width` children, in order. Returns whether any was dropped.
+    pub fn select(&mut self, broods: &[Brood], width: usize, leaves: &mut Vec<Leaf>) -> bool {
+        let count: usize = broods.iter().map(|brood| brood.children.len()).sum();
+        leaves.clear();
+        // Equal hashes prove nothing, so duplicates are dropped only once something has to be.
+        if count <= width {
+            broods.iter().for_each(|brood| leaves.extend(&brood.children));
+            return false;
+        }
+        let buckets = (16 * count).next_power_of_two().min(MAX_BUCKETS);
+        let shift = (RANGE as usize / buckets).ilog2();
+        self.sort(broods, count, buckets, shift);
+        self.rank(count, buckets, shift);
+
+        let mut room = width as u32;
+        let last = self
+            .sizes
+            .iter()
+            .position(|&size| room.checked_sub(size).map(|left| room = left).is_none());
+        let last = last.unwrap_or(buckets) as u16;
+        // Every child is copied and only the kept ones are counted, since a branch would be a coin toss.
+        leaves.resize(
+            width + 1,
+            broods.iter().find_map(|brood| brood.children.first().copied()).expect("a child"),
+        );
+        let (mut kept, mut index) = (0, 0);
+        for brood in broods {
+            for (child, &bucket) in brood.children.iter().zip(&self.buckets[index..]) {
+                let tie = (bucket == last) & (room > 0);
+                leaves[kept] = *child;
+                kept += usize::from((bucket < last) | tie);
+                room -= u32::from(tie);
+            }
+            index += brood.children.len();
+        }
+        leaves.truncate(kept);
+        true
+    }
+
+    /// A counting sort into `entries`, best first.
+    fn sort(&mut self, broods: &[Brood], count: usize, buckets: usize, shift: u32) {
+        let best = broods.iter().fold(i32::MIN, |best, brood| best.max(brood.best_score));
+        let deficit = |child: &Leaf| best.saturating_sub(child.score).min(RANGE - 1) as u16;
+        let children = || broods.iter().flat_map(|brood| &brood.children);
+        refill(&mut self.sizes, buckets);
+        children().for_each(|child| self.sizes[usize::from(deficit(child) >> shift)] += 1);
+        self.sizes.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
+        self.entries.resize(count, Entry::default());
+        children().enumerate().for_each(|(index, child)| {
+            let mix = |value: u32| value.wrapping_mul(0x9E37_79B1);
+            let place = &mut self.sizes[usize::from(deficit(child) >> shift)];
+            self.entries[*place as usize] = Entry {
+                index: index as u32,
+                deficit: deficit(child),
+                group: (mix(u32::from(child.recent & self.memory) << 16 | u32::from(child.pusher))
+                    >> 16) as u16,
+                identity: mix(child.hash ^ mix(child.pusher.into()).rotate_left(16)),
+            };
+            *place += 1;
+        });
+    }
+
+    /// Gives each child its final bucket, and counts the buckets in `sizes`.
+    fn rank(&mut self, count: usize, buckets: usize, shift: u32) {
+        let slots = (2 * count).next_power_of_two();
+        let groups = (4 * slots).min(1 << 16);
+        refill(&mut self.seen, slots);
+        refill(&mut self.ranks, groups);
+        refill(&mut self.sizes, buckets);
+        self.buckets.resize(count, 0);
+        for entry in &self.entries {
+            let slot = &mut self.seen[((u64::from(entry.identity) * slots as u64) >> 32) as usize];
+            let is_new = std::mem::replace(slot, entry.identity | 1) != entry.identity | 1;
+            let rank = &mut self.ranks[(usize::from(entry.group) * groups) >> 16];
+            let penalty = log2_scaled(u32::from(*rank) + 1) * self.crowding / 8;
+            *rank = rank.saturating_add(is_new.into());
+            let bucket = (u32::from(entry.deficit) + penalty).min(RANGE as u32 - 1) >> shift;
+            self.sizes[bucket as usize] += u32::from(is_new);
+            self.buckets[entry.index as usize] = if is_new { bucket as u16 } else { DUPLICATE };
+        }
+    }
+}
+
+fn refill<T: Clone + Default>(values: &mut Vec<T>, length: usize) {
+    values.clear();
+    values.resize(length, T::default());
+}
+
+/// About 256 times the logarithm to base 2, read off the bits of a float so that it is the same on
+/// every platform.
+fn log2_scaled(value: u32) -> u32 {
+    ((value as f32).to_bits() - 1f32.to_bits()) >> 15
+}

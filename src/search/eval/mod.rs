@@ -1,0 +1,250 @@
+//! The learned evaluation: how likely a position is to be solvable, as a log-odds score.
+//!
+//! An [`Evaluator`] mirrors a position lazily. The search tells it which cells it has touched, and
+//! only the views that really differ by the next call of [`Evaluator::score`] cost anything.
+
+#![allow(
+    clippy::needless_range_loop,
+    reason = "index loops over units vectorise, and iterators did not"
+)]
+
+pub mod features;
+pub mod network;
+#[cfg(test)]
+mod tests;
+
+use crate::position::{PerCell, PerLine, Position, Word};
+use crate::puzzle::{Board, Cell};
+use features::{EMPTY, Line, PUSHER, Sides, Walls, kind, kind_of, with_kind};
+use network::{CLIP, HIDDEN, HIDDEN_ONE, Network, REACH, TAPS, Vector, bias_of};
+
+const ROWS: usize = 0;
+const COLS: usize = 1;
+
+/// The lines that run one way.
+struct Axis<W: Word> {
+    /// Padded with [`REACH`] unscored lines at each end.
+    accumulators: [Vector; Board::MAX_SIDE + 2 * REACH],
+    count: usize,
+    walls: Walls<W>,
+    lines: PerLine<W, Line<W>>,
+    /// The sides as the accumulators know them.
+    sides: PerLine<W, Sides<W>>,
+    /// In each line, the cells that have changed kind since then.
+    changed: PerLine<W, W>,
+}
+
+pub struct Evaluator<W: Word> {
+    network: &'static Network,
+    /// The pusher is mirrored as a single block, so that taking one changes a single cell.
+    kinds: PerCell<W, u8>,
+    /// Along the row, and along the column.
+    views: PerCell<W, [u16; 2]>,
+    axes: [Axis<W>; 2],
+    pusher: Cell,
+    /// The sum of the clipped accumulators, and that of the piles' own weights.
+    pooled: Vector,
+    pairs: i32,
+    /// Cells as row and column; the first `touches` are in use.
+    touched: Box<[[u8; 2]]>,
+    touches: usize,
+    /// Scratch for the views to update, as line and place in it.
+    stale: Box<[[u8; 2]]>,
+}
+
+impl<W: Word> Evaluator<W> {
+    /// An evaluator for positions that follow from `root`.
+    #[inline(always)]
+    pub fn new(network: &'static Network, root: &Position<W>) -> Self {
+        let axis = |count: usize, length: usize| {
+            let mut accumulators = [Vector([0; HIDDEN]); Board::MAX_SIDE + 2 * REACH];
+            (0..count)
+                .for_each(|line| accumulators[REACH + line] = network.biases[bias_of(line, count)]);
+            Axis {
+                accumulators,
+                count,
+                walls: Walls::new(length, root.edge()),
+                lines: PerLine::filled(Line::EMPTY),
+                sides: PerLine::filled(Sides::EMPTY),
+                changed: PerLine::filled(W::ZERO),
+            }
+        };
+        let mut evaluator = Self {
+            network,
+            kinds: PerLine::filled(PerLine::filled(EMPTY)),
+            views: PerLine::filled(PerLine::filled([0; 2])),
+            axes: [axis(root.height(), root.width()), axis(root.width(), root.height())],
+            pusher: root.pusher(),
+            pooled: Vector([0; HIDDEN]),
+            pairs: 0,
+            touched: vec![[0; 2]; 2 * root.width() * root.height() + 64].into(),
+            touches: 0,
+            stale: vec![[0; 2]; root.width() * root.height() + 4].into(),
+        };
+        root.piles().for_each(|pile| evaluator.touch(pile));
+        evaluator
+    }
+
+    /// Notes that the pile on `cell` may have changed.
+    #[inline(always)]
+    pub fn touch(&mut self, cell: Cell) {
+        if self.touches >= self.touched.len() {
+            self.forget_repeats();
+        }
+        self.touched[self.touches] = [cell.row as u8, cell.col as u8];
+        self.touches += 1;
+    }
+
+    #[cold]
+    fn forget_repeats(&mut self) {
+        let (mut seen, mut kept) = (PerLine::<W, W>::filled(W::ZERO), 0);
+        for index in 0..self.touches {
+            let [row, col] = self.touched[index].map(usize::from);
+            self.touched[kept] = self.touched[index];
+            kept += usize::from(!(seen[row] & W::bit(col)).any());
+            seen[row] |= W::bit(col);
+        }
+        self.touches = kept;
+    }
+
+    /// The score of `position` under one phase's `output` weights. Higher is better.
+    #[inline(always)]
+    pub fn score(&mut self, position: &Position<W>, output: &Vector) -> i32 {
+        let [rows, cols] = self.mirror(position);
+        if rows.any() {
+            self.refresh::<ROWS>(rows);
+            self.refresh::<COLS>(cols);
+            self.pool();
+        }
+
+        // The pusher differs from the single block in its place only in its own two lines.
+        let Self { network, pusher, .. } = *self;
+        let views = self.views[pusher.row][pusher.col];
+        let as_pusher = |axis: usize| with_kind(views[axis].into(), PUSHER) as u16;
+        let mut pooled = self.pooled;
+        for (axis, line) in [(ROWS, pusher.row), (COLS, pusher.col)] {
+            let before = self.axes[axis].accumulators[line % W::BITS + REACH];
+            let mut after = before;
+            replace(&mut after, &network.taps(views[axis])[0], &network.taps(as_pusher(axis))[0]);
+            replace(&mut pooled, &clip(&before), &clip(&after));
+        }
+        let mut score =
+            self.pairs - network.pair(views) + network.pair([as_pusher(ROWS), as_pusher(COLS)]);
+        for unit in 0..HIDDEN {
+            score += (i32::from(pooled.0[unit] as u16) * i32::from(output.0[unit]))
+                >> HIDDEN_ONE.ilog2();
+        }
+        score + network.block * position.blocks() as i32
+    }
+
+    /// Copies the kinds of the touched cells, and returns the rows and columns that changed.
+    #[inline(always)]
+    fn mirror(&mut self, position: &Position<W>) -> [W; 2] {
+        let pusher = position.pusher();
+        self.touch(self.pusher);
+        self.touch(pusher);
+        self.pusher = pusher;
+        let kind_on = |[row, col]: [u8; 2]| {
+            let is_pusher = [row, col] == [pusher.row as u8, pusher.col as u8];
+            kind(position.pile(Cell::new(row.into(), col.into())) | u16::from(is_pusher))
+        };
+
+        // Most touches cancel out. Sifting them first, without a branch, keeps the next loop short.
+        let touched = &mut self.touched[..std::mem::take(&mut self.touches)];
+        let mut count = 0;
+        for index in 0..touched.len() {
+            let cell @ [row, col] = touched[index];
+            let new = kind_on(cell);
+            touched[count] = cell;
+            count +=
+                usize::from(std::mem::replace(&mut self.kinds[row.into()][col.into()], new) != new);
+        }
+
+        let mut dirty = [W::ZERO; 2];
+        for &[row, col] in &touched[..count] {
+            let (row, col) = (usize::from(row), usize::from(col));
+            let (old, new) = (kind_of(self.views[row][col][ROWS].into()), self.kinds[row][col]);
+            for (index, line, at) in [(ROWS, row, col), (COLS, col, row)] {
+                let axis = &mut self.axes[index];
+                axis.lines[line].replace(at, old, new);
+                axis.changed[line] |= W::bit(at);
+                dirty[index] |= W::bit(line);
+            }
+        }
+        dirty
+    }
+
+    /// Brings the views along the `dirty` lines of one axis up to date.
+    #[inline(always)]
+    fn refresh<const AXIS: usize>(&mut self, dirty: W) {
+        let [rows, cols] = &mut self.axes;
+        let (along, across) = if AXIS == ROWS { (rows, cols) } else { (cols, rows) };
+
+        // Listing the work first makes one long loop of many short ones, whose ends mispredict.
+        let (stale, mut count) = (&mut *self.stale, 0);
+        for line in dirty.ones() {
+            let sides = along.lines[line].sides(along.walls);
+            let mut cells = sides.differences(&std::mem::replace(&mut along.sides[line], sides));
+            cells |= std::mem::replace(&mut along.changed[line], W::ZERO);
+            while cells.any() {
+                let (slots, found) = (&mut stale[count..count + 4], cells.count_ones().min(4));
+                for slot in slots {
+                    *slot = [line as u8, cells.trailing_zeros() as u8];
+                    cells = cells.without_lowest();
+                }
+                count += found;
+            }
+        }
+
+        let (network, mut pairs) = (self.network, self.pairs);
+        for &[line, at] in &stale[..count] {
+            let (line, at) = (usize::from(line) % W::BITS, usize::from(at) % W::BITS);
+            let (row, col) = if AXIS == ROWS { (line, at) } else { (at, line) };
+            let old = self.views[row][col];
+            let mut new = old;
+            new[AXIS] = along.sides[line].view(at, self.kinds[row][col]) as u16;
+            self.views[row][col] = new;
+            pairs += network.pair(new) - network.pair(old);
+
+            let (old, new) = (network.taps(old[AXIS]), network.taps(new[AXIS]));
+            replace(&mut along.accumulators[line + REACH], &old[0], &new[0]);
+            for tap in 1..TAPS {
+                replace(&mut across.accumulators[at + tap - 1], &old[tap], &new[tap]);
+            }
+        }
+        self.pairs = pairs;
+    }
+
+    #[inline(always)]
+    fn pool(&mut self) {
+        let mut pooled = [0i16; HIDDEN];
+        for axis in &self.axes {
+            for line in &axis.accumulators[REACH..REACH + axis.count] {
+                let clipped = clip(line);
+                for unit in 0..HIDDEN {
+                    pooled[unit] = pooled[unit].wrapping_add(clipped.0[unit]);
+                }
+            }
+        }
+        self.pooled = Vector(pooled);
+    }
+}
+
+#[inline(always)]
+fn clip(accumulator: &Vector) -> Vector {
+    let mut clipped = *accumulator;
+    for unit in 0..HIDDEN {
+        clipped.0[unit] = clipped.0[unit].clamp(0, CLIP);
+    }
+    clipped
+}
+
+/// Wrapping arithmetic keeps this exact even where a crowded line overflows.
+#[inline(always)]
+fn replace(accumulator: &mut Vector, old: &Vector, new: &Vector) {
+    let mut sum = accumulator.0;
+    for unit in 0..HIDDEN {
+        sum[unit] = sum[unit].wrapping_add(new.0[unit]).wrapping_sub(old.0[unit]);
+    }
+    accumulator.0 = sum;
+}

@@ -1,0 +1,123 @@
+//! The shape of the evaluation's network, and its embedded weights.
+//!
+//! Every line has an accumulator of [`HIDDEN`] numbers. A pile's view along a line adds one vector
+//! to that line, and one to each of the crossing lines that it stands in or could be pushed into.
+//! The score is a weighted sum of the clipped accumulators, plus a weight for each pile's two views.
+
+use std::sync::OnceLock;
+
+use super::features::{SIDES, VIEWS};
+
+pub const HIDDEN: usize = 32;
+/// How many crossing lines to each side a pile adds to.
+pub const REACH: usize = 2;
+/// The vectors of one view: its own line first, then the crossing lines in order.
+pub const TAPS: usize = 2 * REACH + 2;
+/// Lines start from a bias that depends on their distance from the border, up to this many.
+pub const BIASES: usize = 4;
+/// The output weights are interpolated between this many phases of the game.
+pub const PHASES: usize = 8;
+
+/// The integers that stand for 1.0 in an accumulator, and in a score or an output weight.
+pub const HIDDEN_ONE: i32 = 64;
+pub const SCORE_ONE: i32 = 256;
+/// Accumulators are clipped to `0..=CLIP`, so 256 lines sum within a `u16`.
+pub const CLIP: i16 = 255;
+
+/// Where each table starts in the flat list of weights.
+pub const EMBEDDINGS_AT: usize = 0;
+pub const BIASES_AT: usize = EMBEDDINGS_AT + VIEWS * TAPS * HIDDEN;
+pub const OUTPUTS_AT: usize = BIASES_AT + BIASES * HIDDEN;
+pub const PAIRS_AT: usize = OUTPUTS_AT + PHASES * HIDDEN;
+pub const BLOCK_AT: usize = PAIRS_AT + VIEWS * SIDES * SIDES;
+pub const WEIGHTS: usize = BLOCK_AT + 1;
+
+/// One cache line, which the compiler treats as one or a few vector registers.
+#[derive(Clone, Copy, PartialEq, Debug)]
+#[repr(align(64))]
+pub struct Vector(pub [i16; HIDDEN]);
+
+pub struct Network {
+    embeddings: Box<[[Vector; TAPS]; VIEWS]>,
+    pub biases: Box<[Vector]>,
+    outputs: Box<[Vector]>,
+    pairs: Box<[i16; VIEWS * SIDES * SIDES]>,
+    /// The weight of each block left. It matters only where one move can clear several.
+    pub block: i32,
+}
+
+impl Network {
+    /// Decoded on first use, so that runs with only easy boards never touch the weights.
+    pub fn embedded() -> &'static Self {
+        static NETWORK: OnceLock<Network> = OnceLock::new();
+        NETWORK.get_or_init(|| {
+            Self::decode(
+                &std::fs::read(std::env::var("WEIGHTS").unwrap_or("/tmp/x/w.bin".into())).unwrap(),
+            )
+        })
+    }
+
+    /// Reads [`WEIGHTS`] little-endian `i16`s.
+    pub fn decode(bytes: &[u8]) -> Self {
+        let (pairs, _) = bytes.as_chunks::<2>();
+        assert!(pairs.len() >= WEIGHTS, "the weights are for a network of another shape");
+        let weight = |at: usize| i16::from_le_bytes(pairs[at]);
+        let vector = |at: usize| {
+            let pairs = &pairs[at..at + HIDDEN];
+            Vector(std::array::from_fn(|unit| i16::from_le_bytes(pairs[unit])))
+        };
+        let taps = |at: usize| std::array::from_fn(|tap| vector(at + tap * HIDDEN));
+        Self {
+            embeddings: table((EMBEDDINGS_AT..BIASES_AT).step_by(TAPS * HIDDEN).map(taps)),
+            biases: (BIASES_AT..OUTPUTS_AT).step_by(HIDDEN).map(vector).collect(),
+            outputs: (OUTPUTS_AT..PAIRS_AT).step_by(HIDDEN).map(vector).collect(),
+            pairs: table(pairs[PAIRS_AT..BLOCK_AT].iter().map(|&pair| i16::from_le_bytes(pair))),
+            block: weight(BLOCK_AT).into(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn taps(&self, view: u16) -> &[Vector; TAPS] {
+        &self.embeddings[usize::from(view)]
+    }
+
+    /// The weight of a pile with these views along its row and its column.
+    #[inline(always)]
+    pub fn pair(&self, views: [u16; 2]) -> i32 {
+        self.pairs[pair_of(views[0].into(), views[1].into())].into()
+    }
+
+    /// The output weights for positions with `blocks` left on a board of `lines` rows and columns.
+    pub fn output(&self, blocks: usize, lines: usize) -> Vector {
+        let (phase, share) = phase(blocks, lines);
+        let (early, late) = (&self.outputs[phase + 1].0, &self.outputs[phase].0);
+        let blend =
+            |unit: usize| i32::from(late[unit]) * (256 - share) + i32::from(early[unit]) * share;
+        Vector(std::array::from_fn(|unit| (blend(unit) >> 8) as i16))
+    }
+}
+
+fn table<T, const N: usize>(entries: impl Iterator<Item = T>) -> Box<[T; N]> {
+    entries.collect::<Box<[T]>>().try_into().ok().expect("the layout gives each table its size")
+}
+
+/// The phase just below this many blocks a line, and how far towards the next it is, out of 256.
+pub fn phase(blocks: usize, lines: usize) -> (usize, i32) {
+    const SIXTEENTHS: [usize; PHASES] = [0, 4, 8, 16, 28, 48, 88, 160];
+    let density = (blocks * 16 * 256 / lines).min(SIXTEENTHS[PHASES - 1] * 256 - 1);
+    let phase = SIXTEENTHS.partition_point(|&knot| knot * 256 <= density) - 1;
+    let (low, high) = (SIXTEENTHS[phase], SIXTEENTHS[phase + 1]);
+    (phase, ((density - low * 256) / (high - low)) as i32)
+}
+
+/// Which bias line number `line` of `count` starts from.
+#[inline(always)]
+pub fn bias_of(line: usize, count: usize) -> usize {
+    line.min(count - 1 - line).min(BIASES - 1)
+}
+
+/// Where a pile's weight is in the table of pairs.
+#[inline(always)]
+pub fn pair_of(row_view: usize, col_view: usize) -> usize {
+    row_view * SIDES * SIDES + col_view % (SIDES * SIDES)
+}

@@ -1,0 +1,167 @@
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::named::named;
+use crate::puzzle::EdgeRule;
+
+/// Which search answers a board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// A short exact search, then guided and exact search in turns.
+    #[default]
+    Auto,
+    /// Exhaustive depth-first search.
+    Dfs,
+    /// Guided beam search, widening until it succeeds.
+    Beam,
+}
+
+named!(Strategy { Auto => "auto", Dfs => "dfs", Beam => "beam" });
+
+/// Stops searches from another thread. Clones share one flag.
+///
+/// ```
+/// use pusherboy::{Cancel, Limit, Options, solve};
+/// let cancel = Cancel::new();
+/// let options = Options::new().cancel(cancel.clone());
+/// cancel.cancel();
+/// assert_eq!(solve(&"..a".parse()?, &options).limit(), Some(Limit::Cancelled));
+/// # Ok::<(), pusherboy::BoardError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cancel {
+    flag: Arc<AtomicBool>,
+    parent: Option<Arc<Cancel>>,
+}
+
+impl Cancel {
+    /// A handle that has not been cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ends every search that holds this handle, now and from now on.
+    pub fn cancel(&self) {
+        self.flag.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.flag.load(Ordering::Relaxed) || self.parent.as_deref().is_some_and(Self::is_cancelled)
+    }
+
+    /// A handle that follows this one, but can also be cancelled on its own.
+    pub(crate) fn child(&self) -> Self {
+        Self { flag: Arc::default(), parent: Some(Arc::new(self.clone())) }
+    }
+}
+
+/// The rules and limits of a search.
+///
+/// ```
+/// use std::time::Duration;
+/// use pusherboy::{EdgeRule, Options};
+/// let options = Options::new().edge(EdgeRule::Forbid).threads(4).timeout(Duration::from_secs(10));
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(crate) edge: EdgeRule,
+    pub(crate) strategy: Strategy,
+    pub(crate) threads: usize,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) max_nodes: Option<u64>,
+    pub(crate) memory: usize,
+    pub(crate) deterministic: bool,
+    pub(crate) cancel: Cancel,
+    pub(crate) fine_grained: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            edge: EdgeRule::default(),
+            strategy: Strategy::default(),
+            threads: 0,
+            timeout: None,
+            max_nodes: None,
+            memory: 1 << 30,
+            deterministic: false,
+            cancel: Cancel::new(),
+            fine_grained: false,
+        }
+    }
+}
+
+impl Options {
+    /// The `clear` rule, the `auto` strategy, every core, 1 GiB, and no limit on time or nodes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The edge rule.
+    pub fn edge(self, edge: EdgeRule) -> Self {
+        Self { edge, ..self }
+    }
+
+    /// The search to use.
+    pub fn strategy(self, strategy: Strategy) -> Self {
+        Self { strategy, ..self }
+    }
+
+    /// How many threads search at once; 0 means one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// The time allowed for each board, from the start of its search.
+    pub fn timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
+        Self { timeout: timeout.into(), ..self }
+    }
+
+    /// The positions that the search of each board may visit.
+    pub fn max_nodes(self, max_nodes: impl Into<Option<u64>>) -> Self {
+        Self { max_nodes: max_nodes.into(), ..self }
+    }
+
+    /// The memory, in MiB, for all the searches of one [`Solver`](crate::Solver) together.
+    pub fn memory_mib(self, mib: usize) -> Self {
+        Self { memory: mib.saturating_mul(1 << 20), ..self }
+    }
+
+    /// Makes statuses and answers the same on every run and any number of threads.
+    ///
+    /// Node counts, times and where a timeout falls still vary.
+    pub fn deterministic(self, deterministic: bool) -> Self {
+        Self { deterministic, ..self }
+    }
+
+    /// A handle with which another thread can stop the search.
+    pub fn cancel(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+
+    /// Cuts work into tiny pieces, so that a small board tests how large ones are split and shared.
+    pub(crate) fn fine_grained(self) -> Self {
+        Self { fine_grained: true, ..self }
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        thread_count(self.threads)
+    }
+}
+
+/// The threads to use when the user asks for `threads`, where 0 means one for each core.
+pub(crate) fn thread_count(threads: usize) -> usize {
+    // Asking reads several files, which costs more than solving a small board.
+    static CORES: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
+    match threads {
+        0 => {
+            *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
+        }
+        _ => threads.min(1024),
+    }
+}

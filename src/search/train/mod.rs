@@ -1,0 +1,55 @@
+//! The trainer of the evaluation's weights. `docs/search.md` describes the method.
+
+mod lesson;
+mod model;
+mod optimiser;
+mod pupil;
+
+use rayon::prelude::*;
+
+use super::beam::tune;
+use super::cpu::dispatch;
+use super::eval::network::WEIGHTS;
+use crate::generate::Rng;
+use model::Aligned;
+use optimiser::{Optimiser, add};
+use pupil::{Pupil, Study};
+
+/// Fixed, so that the weights do not depend on the number of threads.
+const CLASSES: usize = 2;
+const PUPILS_PER_CLASS: usize = 8;
+const STEPS_PER_PUPIL: usize = 16;
+
+/// Trains from scratch and returns the contents of `weights.bin`.
+///
+/// `report` gets the number of updates done and the recent mean loss, twenty times in all.
+pub fn train(seed: u64, updates: usize, mut report: impl FnMut(usize, f32)) -> Vec<u8> {
+    let mut optimiser = Optimiser::new(&mut Rng::new(seed, 0));
+    let mut streams = (1..).map(|stream| Pupil::new(Rng::new(seed, stream)));
+    let mut class = || {
+        (streams.by_ref().take(PUPILS_PER_CLASS).collect::<Vec<_>>(), Aligned::zeros(WEIGHTS), 0.0)
+    };
+    let mut classes: [_; CLASSES] = std::array::from_fn(|_| class());
+    let period = updates.div_ceil(5);
+    let rate = tune("LR", 0.006) as f32;
+
+    for update in 1..=updates {
+        let weights = &*optimiser.weights.floats();
+        classes.par_iter_mut().for_each(|(pupils, gradient, loss)| {
+            let gradient = gradient.floats();
+            gradient.fill(0.0);
+            for pupil in pupils {
+                *loss += dispatch(Study { pupil, steps: STEPS_PER_PUPIL, weights, gradient });
+            }
+        });
+        let [(_, gradient, _), others @ ..] = &mut classes;
+        let gradient = gradient.floats();
+        others.iter_mut().for_each(|(_, other, _)| add(gradient, other.floats()));
+        optimiser.step(gradient, rate * (1.0 - (update - 1) as f32 / updates as f32));
+        if update % period == 0 {
+            let loss: f32 = classes.iter_mut().map(|(_, _, loss)| std::mem::take(loss)).sum();
+            report(update, loss / (period * CLASSES * PUPILS_PER_CLASS * STEPS_PER_PUPIL) as f32);
+        }
+    }
+    optimiser.quantised()
+}

@@ -1,0 +1,150 @@
+//! Follows planted answers with a narrow beam, and learns to rank the planted position first.
+
+use super::lesson;
+use super::model::Pass;
+use crate::generate::Rng;
+use crate::position::{Position, Word};
+use crate::puzzle::Direction;
+use crate::search::beam::tune;
+use crate::search::beam::walker::hash_change;
+use crate::search::cpu::Kernel;
+
+const SMALL_SLOPE: f32 = 0.1;
+
+struct State {
+    position: Box<Position<u64>>,
+    hash: u32,
+}
+
+struct Candidate {
+    parent: usize,
+    direction: Direction,
+    hash: u32,
+    pusher: crate::puzzle::Cell,
+    score: f32,
+}
+
+pub struct Pupil {
+    rng: Rng,
+    /// The planted position comes first.
+    beam: Vec<State>,
+    /// The planted moves still to play, last first.
+    planted: Vec<Direction>,
+    /// The blocks left if every move had cleared one, which is how the search picks the phase.
+    phase_blocks: usize,
+    passes: Vec<Pass>,
+    width: usize,
+    restart: f64,
+    keep: bool,
+}
+
+impl Pupil {
+    pub fn new(rng: Rng) -> Self {
+        Self {
+            rng,
+            beam: Vec::new(),
+            planted: Vec::new(),
+            phase_blocks: 0,
+            passes: Vec::new(),
+            width: tune("TW", 8.0) as usize,
+            restart: tune("RESTART", 0.05),
+            keep: tune("KEEP", 0.0) > 0.0,
+        }
+    }
+
+    fn start_lesson(&mut self) {
+        let (board, answer, edge) = lesson::draw(&mut self.rng);
+        let mut position = Box::new(Position::new(&board, edge));
+        position.place(answer.start());
+        self.beam = vec![State { position, hash: 0 }];
+        self.planted = answer.moves().iter().rev().copied().collect();
+        self.phase_blocks = board.blocks();
+    }
+
+    /// Plays one layer, adds its gradient and returns its loss.
+    #[inline(always)]
+    fn step(&mut self, weights: &[f32], gradient: &mut [f32]) -> f32 {
+        // The last few moves need no guidance.
+        while self.planted.len() < 5 {
+            self.start_lesson();
+        }
+        let planted = self.planted.pop().expect("moves are left");
+        self.phase_blocks -= 1;
+        let mut candidates = self.expand(planted, weights);
+
+        let best = candidates.iter().fold(f32::MIN, |best, candidate| best.max(candidate.score));
+        let total: f32 = candidates.iter().map(|candidate| (candidate.score - best).exp()).sum();
+        for (index, (candidate, pass)) in candidates.iter().zip(&mut self.passes).enumerate() {
+            let slope = (candidate.score - best).exp() / total - f32::from(index == 0);
+            // Most slopes are tiny. Rounding them at random, to zero or a fair size, saves their passes.
+            if slope.abs() >= SMALL_SLOPE {
+                pass.backward(slope, gradient);
+            } else if self.rng.chance((slope.abs() / SMALL_SLOPE).into()) {
+                pass.backward(SMALL_SLOPE.copysign(slope), gradient);
+            }
+        }
+
+        let ahead = candidates.iter().filter(|other| other.score > candidates[0].score).count();
+        let lost = ahead >= self.width;
+        let restart = lost || self.rng.chance(self.restart);
+        candidates[1..].sort_by(|a, b| b.score.total_cmp(&a.score));
+        candidates.truncate(if restart { 1 } else { self.width });
+        let play = |candidate: &Candidate| {
+            let mut position = self.beam[candidate.parent].position.clone();
+            position.apply(candidate.direction);
+            State { position, hash: candidate.hash }
+        };
+        self.beam = candidates.iter().map(play).collect();
+        f32::from(lost)
+    }
+
+    /// The distinct children that can still move, the planted one first, each with its pass.
+    #[inline(always)]
+    fn expand(&mut self, planted: Direction, weights: &[f32]) -> Vec<Candidate> {
+        let mut candidates: Vec<Candidate> = Vec::new();
+        for (parent, State { position, hash }) in self.beam.iter_mut().enumerate() {
+            let moves = u32::from(position.moves()).ones().map(Direction::from_bits);
+            for direction in (parent == 0).then_some(planted).into_iter().chain(moves) {
+                let Some(undo) = position.apply(direction) else { continue };
+                let (hash, pusher) = (hash.wrapping_add(hash_change(&undo)), position.pusher());
+                let known =
+                    candidates.iter().any(|other| (other.hash, other.pusher) == (hash, pusher));
+                if !known && position.moves() != 0 {
+                    self.passes.resize_with(self.passes.len().max(candidates.len() + 1), Pass::new);
+                    let pass = &mut self.passes[candidates.len()];
+                    pass.load(position, self.phase_blocks);
+                    candidates.push(Candidate {
+                        parent,
+                        direction,
+                        hash,
+                        pusher,
+                        score: pass.forward(weights),
+                    });
+                }
+                position.undo(&undo);
+            }
+        }
+        candidates
+    }
+}
+
+/// Some steps of one pupil. Gives their total loss.
+pub struct Study<'a> {
+    pub pupil: &'a mut Pupil,
+    pub steps: usize,
+    pub weights: &'a [f32],
+    pub gradient: &'a mut [f32],
+}
+
+impl Kernel for Study<'_> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn run(self) -> f32 {
+        let mut loss = 0.0;
+        for _ in 0..self.steps {
+            loss += self.pupil.step(self.weights, self.gradient);
+        }
+        loss
+    }
+}
