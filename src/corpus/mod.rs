@@ -1,0 +1,30 @@
+//! Many boards through the solver: in parallel, in input order and in bounded memory.
+//!
+//! ```
+//! use pusherboy::corpus::Run;
+//! use pusherboy::format::{Reader, ResultFormat};
+//! use pusherboy::{Options, Status};
+//!
+//! let records = Reader::new("boards", &b"3 1 ..a  3 1 .a."[..], None);
+//! let mut results = Vec::new();
+//! let tally = Run::new(Options::new()).write(records, ResultFormat::Judge, &mut results)?;
+//! assert_eq!(results, b"0\n0\nR\n-1\n-1\nunsolvable\n");
+//! assert_eq!(tally.of(Status::Solved), 1);
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod check;
+mod ledger;
+mod merge;
+mod pipeline;
+mod result_file;
+mod run;
+mod sink;
+mod stored;
+mod tally;
+
+pub use check::{Checked, Finding, check};
+pub use merge::{MergeProblem, merge};
+pub use result_file::WriteMode;
+pub use run::{Event, Run, SlowBoard};
+pub use tally::Tally;

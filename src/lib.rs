@@ -1,0 +1,53 @@
+//! A fast, exact, parallel solver for PusherBoy puzzles (HDU 2821).
+//!
+//! A pusher starts on any empty cell of a grid and slides into piles of blocks. Each hit removes one
+//! block and moves the rest of the pile one cell on. The board is solved when no block is left.
+//!
+//! ```
+//! use pusherboy::{EdgeRule, Options, parse, solve, verify};
+//!
+//! let boards = parse("3 7  ... ... .b. ... ... .a. ...")?;
+//! let outcome = solve(&boards[0], &Options::new());
+//! let solution = outcome.solution().expect("the sample is solvable");
+//! assert_eq!(solution.to_string(), "4 1 UDU");
+//! verify(&boards[0], solution, EdgeRule::Clear)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Every answer is replayed before it is returned, and [`Status::Unsolvable`] is a proof.
+//!
+//! | To | See |
+//! |---|---|
+//! | solve, count or check one board | [`solve`], [`count`], [`verify`] |
+//! | read and write boards and results | [`format`](mod@format) |
+//! | run many boards, resume and merge | [`corpus`] |
+//! | make boards | [`generate`] |
+//! | test and time solvers | [`stress`], [`bench`](mod@bench) |
+//! | draw an answer | [`render`] |
+//!
+//! The default `cli` feature builds the `pusher` command. Turn it off for the library alone.
+
+pub mod bench;
+pub mod corpus;
+mod external;
+mod files;
+pub mod format;
+pub mod generate;
+mod named;
+mod position;
+mod puzzle;
+pub mod render;
+mod search;
+pub mod stress;
+mod sync;
+
+pub use external::ExternalSolver;
+pub use format::parse;
+pub use named::UnknownName;
+pub use puzzle::{Board, BoardError, Cell, Direction, EdgeRule, Solution};
+pub use puzzle::{IllegalMove, Replay, Step, VerifyError, verify};
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub use search::train;
+pub use search::{Cancel, Limit, Options, Outcome, Solver, Status, Strategy, solve};
+pub use search::{Count, CountOptions, count};
