@@ -1,0 +1,60 @@
+use std::cell::RefCell;
+use std::io::{self, BufWriter, Write};
+
+use pusherboy::corpus::Run;
+use pusherboy::format::write_count;
+use pusherboy::{CountOptions, Status};
+
+use super::args::{InputArgs, QuietArg, SearchArgs, ThreadsArg};
+use super::exit::{Exit, cancel_on_interrupt};
+use super::progress::{Follower, Progress};
+
+/// Count each board's answers and routes, as JSON Lines
+///
+/// Answers that differ only in where they start along the first run-up are one route.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  pusher count boards.txt
+  pusher count puzzle.txt --limit 2 --list")]
+pub struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+    /// Stop at N routes; 2 asks whether the route is unique
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    limit: Option<u64>,
+    /// Also print the routes
+    #[arg(long)]
+    list: bool,
+    #[command(flatten)]
+    threads: ThreadsArg,
+    #[command(flatten)]
+    search: SearchArgs,
+    /// Stop at the first board that cannot be read
+    #[arg(long)]
+    fail_fast: bool,
+    #[command(flatten)]
+    quiet: QuietArg,
+}
+
+pub fn run(args: Args) -> io::Result<Exit> {
+    let input = args.input.open()?;
+    let options = args.search.options().threads(args.threads.threads).cancel(cancel_on_interrupt());
+    let wanted = CountOptions::new().limit(args.limit.map(u128::from)).list(args.list);
+    let progress = Progress::new(args.quiet.quiet);
+    let mut follower =
+        Follower::new(&progress, Some((input.gauge(), pusherboy::format::Shard::WHOLE)));
+    let out = RefCell::new(BufWriter::new(progress.stdout()));
+
+    let run = Run::new(options).fail_fast(args.fail_fast).observe(|event| {
+        // What fails to flush stays in the buffer, and fails again where it can be reported.
+        let _ = out.borrow_mut().flush();
+        follower.observe(event);
+    });
+    let result = run.count(input.records(), &wanted, |record, count| {
+        write_count(&mut *out.borrow_mut(), record, count, args.list)
+    });
+    let result = result.and_then(|tally| out.borrow_mut().flush().map(|()| tally));
+    follower.summarise(&result, args.quiet.quiet);
+    Ok(Exit::of(&result?, &[Status::Unsolvable]))
+}

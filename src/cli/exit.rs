@@ -1,0 +1,87 @@
+//! How the process ends: exit codes, messages and Ctrl-C.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use pusherboy::corpus::Tally;
+use pusherboy::format::printable;
+use pusherboy::{Cancel, Status};
+
+const INTERRUPTED: u8 = 130;
+/// How long a command gets to end by itself after Ctrl-C. It may be stuck on a pipe.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// In order of precedence: a run exits with the greatest that applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Success,
+    /// Unsolvable, or wrong.
+    No,
+    Unknown,
+    Error,
+}
+
+impl From<Status> for Exit {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Solved => Self::Success,
+            Status::Unsolvable => Self::No,
+            Status::Unknown => Self::Unknown,
+            _ => Self::Error,
+        }
+    }
+}
+
+impl Exit {
+    /// The exit of the statuses in `tally`, leaving out those that are `fine`.
+    pub fn of(tally: &Tally, fine: &[Status]) -> Self {
+        let present =
+            Status::ALL.iter().filter(|status| tally.of(**status) > 0 && !fine.contains(status));
+        present.map(|&status| status.into()).max().unwrap_or(Self::Success)
+    }
+}
+
+pub fn finish(result: io::Result<Exit>) -> ExitCode {
+    ExitCode::from(match result {
+        Ok(Exit::Success) => 0,
+        Ok(Exit::No) => 1,
+        Ok(Exit::Error) => 2,
+        Ok(Exit::Unknown) => 3,
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => 0,
+        Err(error) if error.kind() == ErrorKind::Interrupted => INTERRUPTED,
+        Err(error) => {
+            say(format_args!("pusher: {error}"));
+            2
+        }
+    })
+}
+
+/// Writes a line to standard error. If even that fails, there is nobody left to tell.
+pub fn say(message: impl Display) {
+    let _ = io::stderr().write_all(format!("{}\n", printable(&message.to_string())).as_bytes());
+}
+
+/// An error that names the file it is about.
+pub fn about(path: &std::path::Path, error: impl Display) -> io::Error {
+    io::Error::other(format!("{}: {error}", path.display()))
+}
+
+/// A handle that Ctrl-C and a request to terminate cancel. Call it once.
+pub fn cancel_on_interrupt() -> Cancel {
+    let cancel = Cancel::new();
+    let handle = cancel.clone();
+    // Without a handler, the signal ends the process at once, which every command survives too.
+    let _ = ctrlc::try_set_handler(move || {
+        handle.cancel();
+        std::thread::sleep(GRACE);
+        std::process::exit(INTERRUPTED.into());
+    });
+    cancel
+}
+
+/// Makes Ctrl-C end the process at once, for commands that have nothing to put away.
+pub fn exit_on_interrupt() {
+    let _ = ctrlc::try_set_handler(|| std::process::exit(INTERRUPTED.into()));
+}
