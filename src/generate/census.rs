@@ -23,16 +23,14 @@ pub fn has_routes(board: &Board, edge: EdgeRule, routes: u64, work: &mut u64) ->
 /// The number of routes; `None` if there are more than `most`, or the tree is too large.
 fn walk<W: Word>(mut position: Position<W>, most: u64, nodes: &mut u64) -> Option<u64> {
     let all: Vec<_> = position.openings().collect();
-    let distinct: Vec<_> = position.distinct_openings().collect();
+    let groups: Vec<_> = all.chunk_by(|a, b| position.are_alike(*a, *b)).collect();
     let (mut routes, mut frames) = (0, Vec::with_capacity(position.blocks()));
-    for opening in distinct {
-        let mut played = Some(position.open(opening));
-        let single = played.is_some_and(|undo| undo.pile == 1);
-        let alike = all.iter().filter(|other| single && other.pile() == opening.pile()).count();
+    for alike in groups {
+        let mut played = Some(position.open(alike[0]));
         loop {
             if let Some(undo) = played.take() {
                 *nodes += 1;
-                routes += if position.blocks() == 0 { alike.max(1) as u64 } else { 0 };
+                routes += if position.blocks() == 0 { alike.len() as u64 } else { 0 };
                 if routes > most || *nodes > MAX_NODES {
                     return None;
                 }

@@ -1,11 +1,14 @@
 //! The state that every search works on: a bit mask for each row and column, and the pile heights.
 
+mod key;
 mod opening;
 #[cfg(test)]
 mod tests;
+mod walk;
 mod word;
 
 pub use opening::Opening;
+pub use walk::{Arrival, Flow, Visitor};
 pub(crate) use word::with_word;
 pub use word::{PerCell, PerLine, Word};
 
@@ -19,7 +22,7 @@ pub type Moves = u8;
 pub struct Undo {
     pub from: Cell,
     pub hit: Cell,
-    /// Where the rest went; the same as `hit` if nothing moved on.
+    /// Where the rest went, or would have; the same as `hit` at the edge.
     pub landing: Cell,
     /// The height of the pile that was hit.
     pub pile: u16,
@@ -96,12 +99,6 @@ impl<W: Word> Position<W> {
         self.rows[row]
     }
 
-    /// The rows in which this column has piles.
-    #[inline(always)]
-    pub fn col(&self, col: usize) -> W {
-        self.cols[col]
-    }
-
     #[inline(always)]
     pub fn pile(&self, cell: Cell) -> u16 {
         self.heights[cell.row][cell.col]
@@ -115,14 +112,19 @@ impl<W: Word> Position<W> {
     /// The directions with a pile at the end of a run-up. The edge rule may still refuse one.
     #[inline(always)]
     pub fn moves(&self) -> Moves {
-        let open = |direction| Moves::from(self.can_hit(direction)) << direction as u8;
-        open(Direction::Up) | open(Direction::Down) | open(Direction::Left) | open(Direction::Right)
+        self.moves_from(self.pusher)
     }
 
+    /// [`Self::moves`] for a pusher on `cell`, whatever stands there now.
     #[inline(always)]
-    pub fn can_hit(&self, direction: Direction) -> bool {
-        let distance = self.distance(self.pusher, direction);
-        (2..W::BITS).contains(&distance)
+    fn moves_from(&self, cell: Cell) -> Moves {
+        // Each shift puts the next cell in the sign bit, and the cells beyond it in the others.
+        let both_ways = |line: W, at: usize| {
+            let backwards = (line << (!at % W::BITS) << 1).is_positive();
+            let forwards = (line >> (at % W::BITS) >> 1).rotate_right().is_positive();
+            Moves::from(backwards) + 2 * Moves::from(forwards)
+        };
+        both_ways(self.cols[cell.col], cell.row) + 4 * both_ways(self.rows[cell.row], cell.col)
     }
 
     /// Steps from an empty cell to the first pile, or `W::BITS` if there is none.
@@ -136,6 +138,14 @@ impl<W: Word> Position<W> {
         if matches!(direction, Direction::Down | Direction::Right) { forwards } else { backwards }
     }
 
+    /// Whether a step in `direction` from the grid to `cell` has left the grid.
+    #[inline(always)]
+    fn is_past_edge(&self, cell: Cell, direction: Direction) -> bool {
+        let vertical = matches!(direction, Direction::Up | Direction::Down);
+        let (at, length) = if vertical { (cell.row, self.height) } else { (cell.col, self.width) };
+        at >= length
+    }
+
     /// Plays one of [`Self::moves`], unless the edge rule forbids it.
     #[inline(always)]
     pub fn apply(&mut self, direction: Direction) -> Option<Undo> {
@@ -143,7 +153,7 @@ impl<W: Word> Position<W> {
         let hit = advance(from, direction, self.distance(from, direction));
         let pile = self.pile(hit);
         let (mut pusher, mut landing, mut rest) = (hit, advance(hit, direction, 1), pile - 1);
-        if landing.row >= self.height || landing.col >= self.width {
+        if self.is_past_edge(landing, direction) {
             landing = hit;
             match self.edge {
                 _ if rest == 0 => {}

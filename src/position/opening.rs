@@ -1,6 +1,6 @@
 //! First moves. All starts along one run-up lead to the same position, so they are one opening.
 
-use super::{Position, Undo, Word, advance};
+use super::{Moves, Position, Undo, Word, advance};
 use crate::puzzle::{Cell, Direction, EdgeRule, Solution};
 
 /// A pile and the direction in which it is hit first.
@@ -9,16 +9,23 @@ pub struct Opening {
     row: u8,
     col: u8,
     pub direction: Direction,
-    /// How many start cells lie along the run-up.
-    pub starts: u8,
+    /// The lower, the likelier it is to begin an answer.
+    doubt: u8,
 }
 
 impl Opening {
+    #[inline]
+    fn new(pile: Cell, direction: Direction, doubt: u8) -> Self {
+        Self { row: pile.row as u8, col: pile.col as u8, direction, doubt }
+    }
+
+    #[inline]
     pub fn pile(self) -> Cell {
         Cell::new(self.row.into(), self.col.into())
     }
 
     /// The start cell nearest to the pile.
+    #[inline]
     pub fn start(self) -> Cell {
         advance(self.pile(), self.direction.opposite(), 2)
     }
@@ -30,42 +37,66 @@ impl Opening {
 }
 
 impl<W: Word> Position<W> {
-    /// Every legal first move.
+    /// Every legal first move, row by row.
     pub fn openings(&self) -> impl Iterator<Item = Opening> {
-        self.piles().flat_map(|pile| self.openings_of(pile))
-    }
-
-    /// The first moves that lead to different positions.
-    ///
-    /// Sound because a single block leaves no rest: from whichever side it is hit, and under every
-    /// edge rule, it is gone and the pusher stands on its cell.
-    pub fn distinct_openings(&self) -> impl Iterator<Item = Opening> {
-        let wanted = |pile| if self.pile(pile) == 1 { 1 } else { 4 };
-        self.piles().flat_map(move |pile| self.openings_of(pile).take(wanted(pile)))
-    }
-
-    fn openings_of(&self, pile: Cell) -> impl Iterator<Item = Opening> {
-        Direction::ALL.into_iter().filter_map(move |direction| {
-            let back = direction.opposite();
-            let behind = pile.step(back, self.width, self.height)?;
-            let to_border = match back {
-                Direction::Up => pile.row,
-                Direction::Down => self.height - 1 - pile.row,
-                Direction::Left => pile.col,
-                Direction::Right => self.width - 1 - pile.col,
-            };
-            let run_up = self.distance(behind, back).min(to_border);
-            let forbidden = self.edge == EdgeRule::Forbid
-                && self.pile(pile) > 1
-                && pile.step(direction, self.width, self.height).is_none();
-            let (row, col) = (pile.row as u8, pile.col as u8);
-            (run_up >= 2 && !forbidden).then(|| Opening {
-                row,
-                col,
-                direction,
-                starts: run_up as u8 - 1,
-            })
+        self.piles().flat_map(move |pile| {
+            let directions = u32::from(self.ways_to_open(pile)).ones().map(Direction::from_bits);
+            directions.map(move |direction| Opening::new(pile, direction, 0))
         })
+    }
+
+    /// Whether two openings lead to the same position.
+    ///
+    /// A single block leaves no rest: from whichever side it is hit, and under every edge rule, it
+    /// is gone and the pusher stands on its cell.
+    pub fn are_alike(&self, a: Opening, b: Opening) -> bool {
+        a.pile() == b.pile() && self.pile(a.pile()) == 1
+    }
+
+    /// One opening of each group that [`Self::are_alike`], most promising first.
+    ///
+    /// A pile with little company in its lines is hard to reach later, so it is best taken now,
+    /// unless its rest would land in an empty line.
+    pub fn distinct_openings(&self) -> Vec<Opening> {
+        const EMPTY_LINE: usize = 4;
+        let mut openings = Vec::with_capacity(4 * self.blocks.min(64));
+        for pile in self.piles() {
+            let (ways, tall) = (u32::from(self.ways_to_open(pile)), self.pile(pile) > 1);
+            let company = self.rows[pile.row].count_ones() + self.cols[pile.col].count_ones() - 2;
+            for direction in
+                (if tall { ways } else { ways.lowest() }).ones().map(Direction::from_bits)
+            {
+                let landing = advance(pile, direction, 1);
+                let line = [self.rows[landing.row], self.cols[landing.col]][direction as usize / 2];
+                let doubt = company + EMPTY_LINE * usize::from(tall & !line.any());
+                openings.push(Opening::new(pile, direction, doubt.min(255) as u8));
+            }
+        }
+        openings.sort_unstable_by_key(|o| {
+            u32::from_le_bytes([o.direction as u8, o.col, o.row, o.doubt])
+        });
+        openings
+    }
+
+    /// The directions in which `pile` has a run-up and may be hit.
+    #[inline(always)]
+    fn ways_to_open(&self, pile: Cell) -> Moves {
+        let must_land = (self.edge == EdgeRule::Forbid) & (self.pile(pile) > 1);
+        let both_ways = |line: W, at: usize, length: usize| {
+            let free = |from: usize| !(line >> (from % W::BITS) & (W::ONE | W::ONE << 1)).any();
+            let backwards = (at + 2 < length) & free(at + 1) & !(must_land & (at == 0));
+            let forwards = (at >= 2) & free(at.wrapping_sub(2)) & !(must_land & (at + 1 == length));
+            Moves::from(backwards) + 2 * Moves::from(forwards)
+        };
+        both_ways(self.cols[pile.col], pile.row, self.height)
+            + 4 * both_ways(self.rows[pile.row], pile.col, self.width)
+    }
+
+    /// How many start cells lie along an opening's run-up.
+    pub fn starts(&self, opening: Opening) -> usize {
+        let step = |&cell: &Cell| cell.step(opening.direction.opposite(), self.width, self.height);
+        let run_up = std::iter::successors(Some(opening.start()), step);
+        run_up.take_while(|&cell| self.pile(cell) == 0).count()
     }
 
     /// Puts the pusher on an empty cell.

@@ -35,6 +35,9 @@ pub trait Word:
     fn leading_zeros(self) -> usize;
     fn count_ones(self) -> usize;
     fn without_lowest(self) -> Self;
+    fn rotate_right(self) -> Self;
+    /// Whether some bit is set, but not the top one.
+    fn is_positive(self) -> bool;
 
     #[inline(always)]
     fn bit(index: usize) -> Self {
@@ -97,6 +100,16 @@ macro_rules! words {
             #[inline(always)]
             fn without_lowest(self) -> Self {
                 self & self.wrapping_sub(1)
+            }
+
+            #[inline(always)]
+            fn rotate_right(self) -> Self {
+                <$word>::rotate_right(self, 1)
+            }
+
+            #[inline(always)]
+            fn is_positive(self) -> bool {
+                self.cast_signed() > 0
             }
         }
     )+};

@@ -14,6 +14,7 @@ pub struct Cell {
 
 impl Cell {
     /// The cell in `row` and `col`.
+    #[inline(always)]
     pub const fn new(row: usize, col: usize) -> Self {
         Self { row, col }
     }

@@ -35,6 +35,7 @@ impl Direction {
     }
 
     /// The direction back.
+    #[inline(always)]
     pub const fn opposite(self) -> Self {
         Self::from_bits(self as usize ^ 1)
     }
@@ -51,6 +52,7 @@ impl Direction {
     }
 
     /// The change of row and of column in one step.
+    #[inline(always)]
     pub(crate) const fn offset(self) -> (isize, isize) {
         [(-1, 0), (1, 0), (0, -1), (0, 1)][self as usize]
     }

@@ -1,5 +1,41 @@
-use super::{Verdict, solver::Task};
+//! The default strategy: the cheapest search first, and then guided and exact search in turns.
+
+use std::convert::Infallible;
+use std::ops::ControlFlow::{self, Break};
+
+use super::Verdict;
+use super::beam::{Beam, sweep};
+use super::dfs::{Dfs, FEW_BLOCKS};
+use super::solver::Task;
 use crate::position::Word;
-pub fn search<W: Word>(t: &Task<W>) -> Verdict {
-    super::dfs::Dfs::new(t).finish()
+
+pub fn search<W: Word>(task: &Task<W>) -> Verdict {
+    let Break(verdict) = take_turns(task);
+    verdict
+}
+
+fn take_turns<W: Word>(task: &Task<W>) -> ControlFlow<Verdict, Infallible> {
+    let blocks = task.root.blocks();
+    let mut exact = Dfs::new(task);
+    exact.advance(match blocks {
+        _ if task.fine_grained => 2,
+        ..=FEW_BLOCKS => 1 << 14,
+        _ => 1 << 8,
+    })?;
+    sweep(task)?;
+    let mut beam = Beam::new(task);
+    loop {
+        let cost = beam.advance()?;
+        exact.advance((cost as f64 * exact_share(blocks)).ceil() as u64)?;
+    }
+}
+
+/// The work of the exact search for each unit of the beam's.
+///
+/// It has a fair chance to finish up to about 60 blocks, and next to none past 100. The share is
+/// never zero, so every unsolvable board is proved in the end.
+fn exact_share(blocks: usize) -> f64 {
+    let reach = 70.0 / blocks as f64;
+    let cube = reach * reach * reach;
+    (cube * cube).clamp(1.0 / 32.0, 8.0)
 }

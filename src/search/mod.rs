@@ -4,7 +4,6 @@ mod auto;
 mod beam;
 mod budget;
 mod count;
-mod cpu;
 mod crew;
 mod dfs;
 mod eval;

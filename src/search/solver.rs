@@ -1,7 +1,7 @@
-use super::beam::Beam;
+use super::beam::{Beam, rank_openings};
 use super::budget::{Budget, Watch};
 use super::crew::{Crew, Seats};
-use super::dfs::Dfs;
+use super::dfs::{Dfs, FEW_BLOCKS};
 use super::memory::Memory;
 use super::{Options, Outcome, Strategy, Verdict, auto};
 use crate::position::{Opening, Position, Word, with_word};
@@ -90,25 +90,35 @@ impl Solver {
     // Not inlined, so that a small board does not pay for the stack frame of the largest.
     #[inline(never)]
     fn search<W: Word>(&self, board: &Board, budget: &Budget) -> Verdict {
-        let mut task = self.task::<W>(board, budget);
-        task.openings.extend(task.root.distinct_openings());
+        let mut task = self.task::<W>(board, budget, Position::distinct_openings);
         match self.options.strategy {
             Strategy::Auto => auto::search(&task),
-            Strategy::Dfs => Dfs::new(&task).finish(),
+            Strategy::Dfs => {
+                if board.blocks() > FEW_BLOCKS || task.fine_grained {
+                    rank_openings(&mut task);
+                }
+                Dfs::new(&task).finish()
+            }
             Strategy::Beam => Beam::new(&task).finish(),
         }
     }
 
-    /// A task without openings.
-    pub(super) fn task<'a, W: Word>(&'a self, board: &Board, budget: &'a Budget) -> Task<'a, W> {
-        Task {
+    pub(super) fn task<'a, W: Word>(
+        &'a self,
+        board: &Board,
+        budget: &'a Budget,
+        openings: impl FnOnce(&Position<W>) -> Vec<Opening>,
+    ) -> Task<'a, W> {
+        let mut task = Task {
             root: Position::new(board, self.options.edge),
-            openings: Vec::with_capacity(64),
+            openings: Vec::new(),
             budget,
             crew: &self.crew,
             memory: &self.memory,
             deterministic: self.options.deterministic,
             fine_grained: self.options.fine_grained,
-        }
+        };
+        task.openings = openings(&task.root);
+        task
     }
 }

@@ -1,116 +1,114 @@
-//! The guided search: a layer for each move, of which only the best positions are kept.
+//! The guided search: layer after layer of positions, of which only the best are kept.
 
+mod pace;
+mod pass;
+mod ranking;
+mod scout;
 mod select;
+mod sweep;
 mod tree;
-pub mod walker;
+mod walker;
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::time::Duration;
 
-use super::cpu::dispatch;
-use super::eval::network::Network;
+pub use ranking::rank_openings;
+pub use sweep::sweep;
+
+use super::memory::Reservation;
 use super::solver::Task;
 use super::{Limit, Verdict};
 use crate::position::Word;
-use select::Selector;
-use tree::{Leaf, SEGMENT, Trunk};
-use walker::{Brood, Expand, Layer, Walker};
+use pace::{Pace, Taper};
+use pass::Pass;
+use walker::Walker;
 
 pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+    static V: std::sync::OnceLock<Vec<(String, f64)>> = std::sync::OnceLock::new();
+    V.get_or_init(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect())
+        .iter()
+        .find(|v| v.0 == name)
+        .map_or(default, |v| v.1)
 }
 
+/// How much wider each pass is than the one before.
+const GROWTH: usize = 4;
+
+/// A series of ever wider passes over one board.
 pub struct Beam<'a, W: Word> {
     task: &'a Task<'a, W>,
     walkers: Vec<Box<Walker<W>>>,
+    taper: Taper,
+    pace: Pace,
+    widest: usize,
+    passes: u32,
 }
 
 impl<'a, W: Word> Beam<'a, W> {
     pub fn new(task: &'a Task<'a, W>) -> Self {
-        Self { task, walkers: Vec::new() }
+        let taper = Taper::new(task.root.blocks(), task.root.width() + task.root.height());
+        Self { task, walkers: Vec::new(), taper, pace: Pace::default(), widest: 0, passes: 0 }
     }
 
+    /// Widens until there is a verdict, or until the widest pass that memory allows has failed.
     pub fn finish(mut self) -> Verdict {
-        let mut width = tune("W0", 4.0) as usize;
-        loop {
-            if let Break(verdict) = self.run(width) {
+        while self.widest < self.width_within(self.task.memory.capacity()) {
+            if let Break(verdict) = self.advance() {
                 return verdict;
             }
-            width = (width as f64 * tune("G", 3.0)) as usize;
-            if width > tune("WMAX", 1e9) as usize {
-                return Limit::Memory.into();
-            }
         }
+        Limit::Memory.into()
     }
 
-    fn run(&mut self, width: usize) -> ControlFlow<Verdict> {
-        let Self { task, walkers } = self;
-        let network = Network::embedded();
-        let lines = task.root.width() + task.root.height();
-        walkers.iter_mut().for_each(|walker| walker.reset());
-        let opening = |before| Leaf { moves: 0, before, score: 0, hash: 0, pusher: 0, recent: 0 };
-        let mut leaves: Vec<Leaf> = (0..task.openings.len() as u32).map(opening).collect();
-        let (mut trunk, mut selector, mut broods) =
-            (Trunk::default(), Selector::default(), Vec::new());
-        let mut dropped = false;
-        selector.crowding = tune("CR", 8.) as u32;
-        selector.memory = ((1u32 << (2 * tune("M", 2.) as u32)) - 1) as u16;
-        let full = tune("FULL", 3.0) * lines as f64;
-        let power = tune("POW", 2.0);
-        let low = tune("LOW", 0.) * lines as f64;
-        let shape = |left: usize| {
-            (full / left as f64).min(1.0).powf(power) * ((left as f64 + 1.) / low).min(1.0)
+    /// Makes the next pass. If that fails, gives its cost in nodes of the exact search.
+    pub fn advance(&mut self) -> ControlFlow<Verdict, u64> {
+        let (width, _memory) = match self.reserve(self.next_width()) {
+            Ok(reserved) => reserved,
+            Err(limit) => return Break(limit.into()),
         };
-        let width = if tune("E", 0.) > 0. {
-            (tune("E", 0.) / (1..task.root.blocks()).map(shape).sum::<f64>()) as usize
-        } else {
-            width
-        };
-
-        for played in 0usize.. {
-            if leaves.is_empty() {
-                break;
-            }
-            if task.budget.nodes_left() < 4 * leaves.len() as u64 {
-                return Break(Limit::Nodes.into());
-            }
-            let left = task.root.blocks() - played;
-            let layer = Layer {
-                depth: played.checked_sub(1),
-                trunk: &trunk,
-                openings: &task.openings,
-                output: network.output(left - 1, lines),
-            };
-            let chunk = (leaves.len() / (8 * task.crew.threads())).clamp(64, 2048);
-            let count = leaves.len().div_ceil(chunk);
-            broods.resize_with(broods.len().max(count), Brood::default);
-            let broods = &mut broods[..count];
-            let jobs = leaves.chunks(chunk).zip(broods.iter_mut());
-            task.crew.share(
-                walkers,
-                || Walker::new(network, &task.root),
-                jobs,
-                |walker, (parents, brood)| {
-                    brood.children.clear();
-                    brood.children.reserve(4 * parents.len());
-                    (brood.nodes, brood.fewest_left, brood.best_score) = (0, usize::MAX, i32::MIN);
-                    if task.budget.check().is_ok() {
-                        dispatch(Expand { walker, parents, layer: &layer, brood });
-                        task.budget.spend(brood.nodes, brood.fewest_left);
-                    }
-                },
-            );
-            if let Err(limit) = task.budget.check() {
-                return Break(limit.into());
-            }
-            if let Some(last) = broods.iter().find_map(|brood| brood.winner) {
-                return Break(Verdict::Solved(trunk.solution(last, played, &task.openings)));
-            }
-            let width = (width as f64 * shape(left)).ceil() as usize;
-            dropped |= selector.select(broods, width, &mut leaves);
-            if played > 0 && played % SEGMENT == 0 {
-                trunk.absorb(&mut leaves);
-            }
+        self.passes += 1;
+        // A pass that is no wider than an earlier one needs luck, or it would fail the same way.
+        let salt = if width > self.widest { 0 } else { self.passes };
+        self.widest = self.widest.max(width);
+        let cost = Pass::new(self, width, salt).run()?;
+        if tune("ONE", 0.) > 0. {
+            return Break(Limit::Memory.into());
         }
-        if dropped { Continue(()) } else { Break(Verdict::Unsolvable) }
+        Continue(cost)
+    }
+
+    fn next_width(&self) -> usize {
+        if tune("ONE", 0.) > 0. {
+            return tune("ONE", 0.) as usize;
+        }
+        let first = if self.task.fine_grained { 1 } else { GROWTH };
+        let wanted = (self.widest * GROWTH).max(first);
+        let affordable = self.pace.affordable_width(self.task, self.taper.total());
+        // The last pass that the limits allow takes all that they have left. It may turn out to be
+        // faster than the passes before, so it gets room to grow.
+        if affordable < 3 * wanted { affordable + affordable / 2 } else { wanted }
+    }
+
+    fn width_within(&self, bytes: usize) -> usize {
+        (bytes / Pass::<W>::bytes_per_leaf(&self.taper)).max(1)
+    }
+
+    /// The width nearest to `wanted` that memory allows. Waits while other boards hold too much.
+    fn reserve(&self, wanted: usize) -> Result<(usize, Reservation<'a>), Limit> {
+        let Task { memory, crew, budget, deterministic, .. } = *self.task;
+        loop {
+            budget.check()?;
+            let share = memory.free().max(memory.capacity() / crew.threads());
+            let width = wanted.min(self.width_within(if deterministic {
+                memory.capacity()
+            } else {
+                share
+            }));
+            let bytes = width * Pass::<W>::bytes_per_leaf(&self.taper);
+            if let Some(reservation) = memory.reserve(bytes.min(memory.capacity())) {
+                return Ok((width, reservation));
+            }
+            crew.stand_while(|| std::thread::sleep(Duration::from_millis(2)));
+        }
     }
 }

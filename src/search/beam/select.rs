@@ -4,9 +4,8 @@
 //! share its flaws. So children are grouped by pusher cell and last moves, and each is marked down
 //! by the logarithm of its rank in its group.
 
+use super::scout::Brood;
 use super::tree::Leaf;
-use super::tune;
-use super::walker::Brood;
 use crate::search::eval::network::SCORE_ONE;
 
 /// Scores further than this below the best count as equally bad.
@@ -31,14 +30,17 @@ pub struct Selector {
     seen: Vec<u32>,
     ranks: Vec<u16>,
     buckets: Vec<u16>,
-    /// How hard rank is punished, in eighths of a score unit for each doubling.
-    pub crowding: u32,
-    pub memory: u16,
+    /// Unless it is zero, adds a little noise to the scores.
+    salt: u32,
 }
 
 impl Selector {
-    /// The bytes that it keeps for each place in the beam, at worst.
-    pub const BYTES_PER_LEAF: usize = 4 * (size_of::<Entry>() + 2 + 2 * 4);
+    /// An entry, a bucket, and up to four slots for hashes.
+    pub const BYTES_PER_CHILD: usize = size_of::<Entry>() + 2 + 4 * 4;
+
+    pub fn new(salt: u32) -> Self {
+        Self { salt, ..Self::default() }
+    }
 
     /// Fills `leaves` with the best `width` children, in order. Returns whether any was dropped.
     pub fn select(&mut self, broods: &[Brood], width: usize, leaves: &mut Vec<Leaf>) -> bool {
@@ -61,10 +63,7 @@ impl Selector {
             .position(|&size| room.checked_sub(size).map(|left| room = left).is_none());
         let last = last.unwrap_or(buckets) as u16;
         // Every child is copied and only the kept ones are counted, since a branch would be a coin toss.
-        leaves.resize(
-            width + 1,
-            broods.iter().find_map(|brood| brood.children.first().copied()).expect("a child"),
-        );
+        refill(leaves, width + 1);
         let (mut kept, mut index) = (0, 0);
         for brood in broods {
             for (child, &bucket) in brood.children.iter().zip(&self.buckets[index..]) {
@@ -87,15 +86,14 @@ impl Selector {
         refill(&mut self.sizes, buckets);
         children().for_each(|child| self.sizes[usize::from(deficit(child) >> shift)] += 1);
         self.sizes.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
-        self.entries.resize(count, Entry::default());
+        refill(&mut self.entries, count);
         children().enumerate().for_each(|(index, child)| {
             let mix = |value: u32| value.wrapping_mul(0x9E37_79B1);
             let place = &mut self.sizes[usize::from(deficit(child) >> shift)];
             self.entries[*place as usize] = Entry {
                 index: index as u32,
                 deficit: deficit(child),
-                group: (mix(u32::from(child.recent & self.memory) << 16 | u32::from(child.pusher))
-                    >> 16) as u16,
+                group: (mix(u32::from(child.recent) << 16 | u32::from(child.pusher)) >> 16) as u16,
                 identity: mix(child.hash ^ mix(child.pusher.into()).rotate_left(16)),
             };
             *place += 1;
@@ -109,12 +107,15 @@ impl Selector {
         refill(&mut self.seen, slots);
         refill(&mut self.ranks, groups);
         refill(&mut self.sizes, buckets);
-        self.buckets.resize(count, 0);
+        refill(&mut self.buckets, count);
+        let crowding = super::tune("CR", 8.) as u32;
+        let salt = self.salt.wrapping_mul(0x85EB_CA6B);
         for entry in &self.entries {
             let slot = &mut self.seen[((u64::from(entry.identity) * slots as u64) >> 32) as usize];
             let is_new = std::mem::replace(slot, entry.identity | 1) != entry.identity | 1;
             let rank = &mut self.ranks[(usize::from(entry.group) * groups) >> 16];
-            let penalty = log2_scaled(u32::from(*rank) + 1) * self.crowding / 8;
+            let penalty = log2_scaled(u32::from(*rank) + 1) * crowding / 8
+                + (entry.identity.wrapping_mul(salt) >> 24);
             *rank = rank.saturating_add(is_new.into());
             let bucket = (u32::from(entry.deficit) + penalty).min(RANGE as u32 - 1) >> shift;
             self.sizes[bucket as usize] += u32::from(is_new);
@@ -125,6 +126,7 @@ impl Selector {
 
 fn refill<T: Clone + Default>(values: &mut Vec<T>, length: usize) {
     values.clear();
+    values.reserve_exact(length);
     values.resize(length, T::default());
 }
 

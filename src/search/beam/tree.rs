@@ -19,11 +19,15 @@ impl Segment {
     pub fn direction(self, depth: usize) -> Direction {
         Direction::from_bits((self.moves >> (depth % SEGMENT * 2)) as usize)
     }
+
+    pub fn directions(self, count: usize) -> impl Iterator<Item = Direction> {
+        (0..count).map(move |depth| self.direction(depth))
+    }
 }
 
 /// A position in the beam. A layer keeps its leaves in depth-first order, so neighbours share
 /// most of their path.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Leaf {
     pub moves: u64,
     pub before: u32,
@@ -32,11 +36,16 @@ pub struct Leaf {
     pub hash: u32,
     /// The pusher's row and column, seven bits each.
     pub pusher: u16,
-    /// The last eight moves, the latest lowest.
+    /// The last two moves.
     pub recent: u16,
 }
 
 impl Leaf {
+    /// The positions after each of `count` openings.
+    pub fn openings(count: usize) -> impl Iterator<Item = Self> {
+        (0..count as u32).map(|before| Self { before, ..Self::default() })
+    }
+
     #[inline(always)]
     pub fn segment(&self) -> Segment {
         Segment { moves: self.moves, before: self.before }

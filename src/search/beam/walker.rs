@@ -1,11 +1,17 @@
 //! One thread's position, walked from leaf to leaf with apply and undo.
 
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::scout::Brood;
 use super::tree::{Leaf, SEGMENT, Segment, Trunk};
 use crate::position::{Opening, Position, Undo, Word};
-use crate::puzzle::{Cell, Direction};
-use crate::search::cpu::Kernel;
+use crate::puzzle::Direction;
 use crate::search::eval::Evaluator;
 use crate::search::eval::network::{Network, Vector};
+use crate::search::solver::Task;
+
+/// About how many nodes of the exact search take as long as one evaluation.
+pub const EVALUATION_COST: u64 = 40;
 
 const NOWHERE: Segment = Segment { moves: 0, before: u32::MAX };
 
@@ -13,78 +19,123 @@ pub struct Walker<W: Word> {
     position: Position<W>,
     evaluator: Evaluator<W>,
     /// The opening and the moves that are applied now.
-    undos: Vec<Undo>,
+    played: Vec<Played>,
     path: Box<[Segment]>,
+}
+
+struct Played {
+    undo: Undo,
+    /// The fields of the same name in a [`Leaf`] that ends with this move.
+    hash: u32,
+    recent: u16,
 }
 
 /// What is the same for all the leaves of a layer.
 pub struct Layer<'a> {
-    /// The moves of each parent after its opening; `None` when the parents are openings to play.
-    pub depth: Option<usize>,
-    pub trunk: &'a Trunk,
-    pub openings: &'a [Opening],
-    pub output: Vector,
+    /// The moves of each parent, and of each child, after its opening.
+    pub depth: usize,
+    pub goal: usize,
+    trunk: &'a Trunk,
+    openings: &'a [Opening],
+    output: Vector,
 }
 
-/// The children of a run of leaves.
-#[derive(Default)]
-pub struct Brood {
-    pub children: Vec<Leaf>,
-    pub nodes: u64,
-    pub best_score: i32,
-    pub fewest_left: usize,
-    /// The first child that is an empty board.
-    pub winner: Option<Segment>,
+impl<'a> Layer<'a> {
+    /// Parents and children must end in the same segment.
+    pub fn new<W: Word>(task: &'a Task<W>, trunk: &'a Trunk, depth: usize, goal: usize) -> Self {
+        let left = task.root.blocks().saturating_sub(1 + goal);
+        let output = Network::embedded().output(left, task.root.width() + task.root.height());
+        Self { depth, goal, trunk, openings: &task.openings, output }
+    }
 }
 
 impl<W: Word> Walker<W> {
-    pub fn new(network: &'static Network, root: &Position<W>) -> Box<Self> {
+    pub fn new(root: &Position<W>) -> Box<Self> {
         Box::new(Self {
             position: root.clone(),
-            evaluator: Evaluator::new(network, root),
-            undos: Vec::with_capacity(root.blocks()),
+            evaluator: Evaluator::new(Network::embedded(), root),
+            played: Vec::with_capacity(root.blocks()),
             path: vec![NOWHERE; root.blocks() / SEGMENT + 1].into(),
         })
     }
 
-    /// Returns to the root, and forgets a path that the next run's trunk will not have.
+    /// The position of one of the layer's parents. The caller must leave it as it is.
+    pub fn visit(&mut self, leaf: &Leaf, layer: &Layer) -> &mut Position<W> {
+        self.go_to(leaf, layer.depth, layer);
+        &mut self.position
+    }
+
+    /// Returns to the root, and forgets a path that the next pass's trunk will not have.
     pub fn reset(&mut self) {
         self.retreat(0);
         self.path.fill(NOWHERE);
     }
 
+    /// Adds the scored children of `parents` to `brood`, with the best instructions of this CPU.
+    ///
+    /// All CPUs compute the same integers, so results never depend on which it is.
+    pub fn expand(&mut self, parents: &[Leaf], layer: &Layer, brood: &mut Brood) {
+        dispatch!(Level::new(), simd => self.expand_with(simd, parents, layer, brood));
+    }
+
+    // Only inlined code is compiled for each CPU, hence `inline(always)` on all that this calls.
+    #[inline(always)]
+    fn expand_with(&mut self, simd: impl Simd, parents: &[Leaf], layer: &Layer, brood: &mut Brood) {
+        for parent in parents {
+            let known = brood.children.len();
+            self.go_to(parent, layer.depth, layer);
+            if !brood.gather(&mut self.position, parent, layer.depth, layer.goal) {
+                return;
+            }
+            for child in &mut brood.children[known..] {
+                self.go_to(child, layer.goal, layer);
+                let Played { hash, recent, .. } = self.played[layer.goal];
+                let score = self.evaluator.score(simd, &self.position, &layer.output);
+                *child =
+                    Leaf { score, hash, recent, pusher: self.position.pusher().number(), ..*child };
+                brood.best_score = brood.best_score.max(score);
+            }
+        }
+    }
+
     #[inline(always)]
     fn go_to(&mut self, leaf: &Leaf, depth: usize, layer: &Layer) {
-        let (mut level, mut segment) = (depth / SEGMENT, leaf.segment());
+        let (mut level, mut segment) = (layer.depth / SEGMENT, leaf.segment());
         let shared = loop {
             let old = std::mem::replace(&mut self.path[level], segment);
             if old.before == segment.before {
-                break 1
-                    + level * SEGMENT
-                    + (old.moves ^ segment.moves).trailing_zeros() as usize / 2;
+                let same = (old.moves ^ segment.moves).trailing_zeros() as usize / 2;
+                break 1 + level * SEGMENT + same;
             } else if level == 0 {
                 break 0;
             }
             (level, segment) = (level - 1, layer.trunk.0[segment.before as usize]);
         };
-        self.retreat(shared);
-        if self.undos.is_empty() {
-            let undo = self.position.open(layer.openings[self.path[0].before as usize]);
-            self.touch(&undo);
-            self.undos.push(undo);
+        self.retreat(shared.min(1 + depth));
+        if self.played.is_empty() {
+            let opening = layer.openings[self.path[0].before as usize];
+            self.position.place(opening.start());
+            self.play(opening.direction);
         }
-        for at in self.undos.len() - 1..depth {
-            let undo = self.position.apply(self.path[at / SEGMENT].direction(at));
-            let undo = undo.expect("the move was played before");
-            self.touch(&undo);
-            self.undos.push(undo);
+        for at in self.played.len() - 1..depth {
+            self.play(self.path[at / SEGMENT].direction(at));
         }
     }
 
     #[inline(always)]
+    fn play(&mut self, direction: Direction) {
+        let undo = self.position.apply(direction).expect("the move was played before");
+        self.touch(&undo);
+        let (hash, recent) = self.played.last().map_or((0, 0), |last| (last.hash, last.recent));
+        let (hash, recent) =
+            (hash.wrapping_add(undo.hash_change()), (recent & 3) << 2 | direction as u16);
+        self.played.push(Played { undo, hash, recent });
+    }
+
+    #[inline(always)]
     fn retreat(&mut self, keep: usize) {
-        while self.undos.len() > keep
-            && let Some(undo) = self.undos.pop()
+        while self.played.len() > keep
+            && let Some(Played { undo, .. }) = self.played.pop()
         {
             self.position.undo(&undo);
             self.touch(&undo);
@@ -95,73 +146,5 @@ impl<W: Word> Walker<W> {
     fn touch(&mut self, undo: &Undo) {
         self.evaluator.touch(undo.hit);
         self.evaluator.touch(undo.landing);
-    }
-
-    /// Adds the position, just reached by `undo`'s move, to `brood`, and takes the move back.
-    #[inline(always)]
-    fn bear(&mut self, mut child: Leaf, undo: &Undo, layer: &Layer, brood: &mut Brood) {
-        brood.nodes += 1;
-        brood.fewest_left = brood.fewest_left.min(self.position.blocks());
-        if self.position.blocks() == 0 {
-            brood.winner.get_or_insert(child.segment());
-        } else if self.position.moves() != 0 {
-            // Leaving out the others is no drop: with blocks left and no move, they are lost.
-            // The evaluator follows the pusher by itself, so only the landing cell is news.
-            self.evaluator.touch(undo.landing);
-            child.score = self.evaluator.score(&self.position, &layer.output);
-            self.evaluator.touch(undo.landing);
-            brood.best_score = brood.best_score.max(child.score);
-            child.pusher = self.position.pusher().number();
-            child.hash = child.hash.wrapping_add(hash_change(undo));
-            brood.children.push(child);
-        }
-        self.position.undo(undo);
-    }
-}
-
-/// The hash is the sum of each cell's key times its height.
-#[inline(always)]
-pub fn hash_change(undo: &Undo) -> u32 {
-    let term = |cell: Cell, blocks: u16| {
-        let mixed = (u64::from(cell.number()) + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let key = (mixed ^ mixed >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 32;
-        (key as u32).wrapping_mul(blocks.into())
-    };
-    term(undo.landing, undo.rest).wrapping_sub(term(undo.hit, undo.pile))
-}
-
-/// Scores every child of `parents`.
-pub struct Expand<'a, W: Word> {
-    pub walker: &'a mut Walker<W>,
-    pub parents: &'a [Leaf],
-    pub layer: &'a Layer<'a>,
-    pub brood: &'a mut Brood,
-}
-
-impl<W: Word> Kernel for Expand<'_, W> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run(self) {
-        let Self { walker, parents, layer, brood } = self;
-        for parent in parents {
-            let Some(depth) = layer.depth else {
-                let undo = walker.position.open(layer.openings[parent.before as usize]);
-                walker.bear(*parent, &undo, layer, brood);
-                continue;
-            };
-            walker.go_to(parent, depth, layer);
-            for bits in u32::from(walker.position.moves()).ones() {
-                if let Some(undo) = walker.position.apply(Direction::from_bits(bits)) {
-                    let moves = parent.moves | (bits as u64) << (depth % SEGMENT * 2);
-                    walker.bear(
-                        Leaf { moves, recent: parent.recent << 2 | bits as u16, ..*parent },
-                        &undo,
-                        layer,
-                        brood,
-                    );
-                }
-            }
-        }
     }
 }

@@ -6,7 +6,6 @@ use std::sync::{Mutex, OnceLock};
 
 use ahash::{AHashMap, RandomState};
 
-use crate::position::{Position, Word};
 use crate::search::memory::{Memory, Reservation};
 use crate::sync::lock;
 
@@ -30,16 +29,6 @@ pub struct Memo<'a> {
     shards: OnceLock<Box<[Mutex<Shard<'a>>]>>,
     hasher: RandomState,
     full: AtomicBool,
-}
-
-/// Writes the pusher's cell, and then each pile's, with its height unless that is 1.
-pub fn write_key<W: Word>(position: &Position<W>, key: &mut Vec<u16>) {
-    key.clear();
-    key.push(position.pusher().number());
-    position.piles().for_each(|pile| match position.pile(pile) {
-        1 => key.push(pile.number()),
-        height => key.extend([pile.number() | 1 << 15, height]),
-    });
 }
 
 impl<'a> Memo<'a> {

@@ -130,9 +130,7 @@ impl Solver {
             };
         }
         with_word!(board, W => {
-            let mut task = self.task::<W>(board, &budget);
-            task.openings.extend(task.root.openings());
-            count_openings(&task, wanted)
+            count_openings(&self.task::<W>(board, &budget, |root| root.openings().collect()), wanted)
         })
     }
 }
@@ -160,8 +158,8 @@ fn count_openings<W: Word>(task: &Task<W>, wanted: &CountOptions) -> Count {
         fuel: AtomicU64::new(task.budget.nodes_left()),
         stop: AtomicBool::new(false),
     };
-    // Every opening of a single block leads to the same position, so they share a tour.
-    let alike = |a: &Opening, b: &Opening| a.pile() == b.pile() && task.root.pile(a.pile()) == 1;
+    // Openings that lead to the same position share a tour.
+    let alike = |a: &Opening, b: &Opening| task.root.are_alike(*a, *b);
     let mut tours: Vec<Tour> = task.openings.chunk_by(alike).map(Tour::new).collect();
 
     let mut tourists = vec![Tourist::new(&task.root)];
@@ -182,8 +180,9 @@ fn count_openings<W: Word>(task: &Task<W>, wanted: &CountOptions) -> Count {
         for opening in tour.openings {
             let routes = tour.endings.min(census.most - count.routes);
             count.routes += routes;
-            count.answers =
-                count.answers.saturating_add(routes.saturating_mul(opening.starts.into()));
+            count.answers = count
+                .answers
+                .saturating_add(routes.saturating_mul(task.root.starts(*opening) as u128));
             let listed = tour.list.iter().take(routes.try_into().unwrap_or(usize::MAX));
             count.list.extend(listed.map(|moves| opening.solution(moves.iter().copied())));
         }

@@ -1,7 +1,6 @@
 //! The walk through everything that can follow one opening.
 
 use super::Census;
-use super::memo::write_key;
 use crate::position::{Moves, Opening, Position, Undo, Word};
 use crate::puzzle::Direction;
 use crate::search::Limit;
@@ -117,7 +116,8 @@ impl<W: Word> Tourist<W> {
         let (mut untried, endings_before) = (self.position.moves(), tour.endings);
         let forks = untried.count_ones() > 1;
         if forks && !census.memo.is_empty() {
-            write_key(&self.position, &mut self.key);
+            self.key.clear();
+            self.position.push_key(&mut self.key);
             // A list needs the moves, so it can skip only what has no ending.
             if let Some(endings) =
                 census.memo.get(&self.key).filter(|&endings| endings == 0 || !census.list)
@@ -166,7 +166,8 @@ impl<W: Word> Tourist<W> {
                 && self.nodes - frame.nodes_before >= WORTH_REMEMBERING
                 && tour.endings < u128::MAX
             {
-                write_key(&self.position, &mut self.key);
+                self.key.clear();
+                self.position.push_key(&mut self.key);
                 census.memo.insert(&self.key, tour.endings - frame.endings_before);
             }
             self.position.undo(&frame.undo);

@@ -3,6 +3,7 @@
 //! Lanes are split between rounds and each gets a fixed quota of nodes, so what a round finds does
 //! not depend on which thread ran which lane, or when.
 
+mod dive;
 mod diver;
 mod lane;
 
@@ -12,8 +13,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::solver::Task;
 use super::{Limit, Verdict};
 use crate::position::Word;
+pub use dive::Dive;
 use diver::Diver;
 use lane::Lane;
+
+/// A board with no more blocks than this is usually searched in less time than guidance would take.
+pub const FEW_BLOCKS: usize = 26;
 
 /// Nodes between two looks at the clock and at the other lanes.
 const POLL: u64 = 1 << 14;
@@ -23,6 +28,8 @@ const MAX_QUOTA: u64 = 1 << 16;
 const LANES: usize = 256;
 /// One more lane is opened for each so many nodes already searched.
 const NODES_PER_LANE: u64 = 1 << 14;
+/// Both a lane's quota and the nodes for each new lane, in a fine-grained search.
+const FINE_GRAIN: u64 = 7;
 /// The most that the paths of all lanes may take, at two bytes a move.
 const PATH_BYTES: usize = 1 << 20;
 
@@ -63,6 +70,7 @@ impl<'a, W: Word> Dfs<'a, W> {
         let Self { task, lanes, divers, .. } = self;
         let active = lanes.len().min(allowed.try_into().unwrap_or(usize::MAX));
         let quota = (self.nodes / lanes.len() as u64).clamp(POLL, MAX_QUOTA);
+        let quota = if task.fine_grained { FINE_GRAIN } else { quota };
         let quota = quota.min(allowed / active.max(1) as u64);
         let before = task.budget.nodes();
 
@@ -103,7 +111,8 @@ impl<'a, W: Word> Dfs<'a, W> {
         let task = self.task;
         let most = if task.deterministic { LANES } else { LANES.max(8 * task.crew.threads()) };
         let most = most.min(PATH_BYTES / (2 * task.root.blocks()));
-        let wanted = most.min((self.nodes / NODES_PER_LANE) as usize);
+        let grain = if task.fine_grained { FINE_GRAIN } else { NODES_PER_LANE };
+        let wanted = most.min((self.nodes / grain) as usize);
         while self.lanes.len() < wanted {
             let forks = self.lanes.iter().enumerate();
             let forks = forks.filter_map(|(index, lane)| Some((lane.fork_depth()?, index)));

@@ -3,15 +3,12 @@
 //! An [`Evaluator`] mirrors a position lazily. The search tells it which cells it has touched, and
 //! only the views that really differ by the next call of [`Evaluator::score`] cost anything.
 
-#![allow(
-    clippy::needless_range_loop,
-    reason = "index loops over units vectorise, and iterators did not"
-)]
-
 pub mod features;
 pub mod network;
 #[cfg(test)]
 mod tests;
+
+use fearless_simd::{i16x32, prelude::*};
 
 use crate::position::{PerCell, PerLine, Position, Word};
 use crate::puzzle::{Board, Cell};
@@ -109,32 +106,29 @@ impl<W: Word> Evaluator<W> {
 
     /// The score of `position` under one phase's `output` weights. Higher is better.
     #[inline(always)]
-    pub fn score(&mut self, position: &Position<W>, output: &Vector) -> i32 {
+    pub fn score<S: Simd>(&mut self, simd: S, position: &Position<W>, output: &Vector) -> i32 {
         let [rows, cols] = self.mirror(position);
         if rows.any() {
-            self.refresh::<ROWS>(rows);
-            self.refresh::<COLS>(cols);
-            self.pool();
+            self.refresh::<ROWS>(simd, rows);
+            self.refresh::<COLS>(simd, cols);
+            self.pool(simd);
         }
 
         // The pusher differs from the single block in its place only in its own two lines.
         let Self { network, pusher, .. } = *self;
         let views = self.views[pusher.row][pusher.col];
         let as_pusher = |axis: usize| with_kind(views[axis].into(), PUSHER) as u16;
-        let mut pooled = self.pooled;
+        let mut pooled = self.pooled.load(simd);
         for (axis, line) in [(ROWS, pusher.row), (COLS, pusher.col)] {
-            let before = self.axes[axis].accumulators[line % W::BITS + REACH];
-            let mut after = before;
-            replace(&mut after, &network.taps(views[axis])[0], &network.taps(as_pusher(axis))[0]);
-            replace(&mut pooled, &clip(&before), &clip(&after));
+            let before = self.axes[axis].accumulators[line % W::BITS + REACH].load(simd);
+            let (old, new) = (&network.taps(views[axis])[0], &network.taps(as_pusher(axis))[0]);
+            pooled += clip(before - old.load(simd) + new.load(simd)) - clip(before);
         }
-        let mut score =
+        let lines =
+            pooled.pairwise_dot_product(output.load(simd)).reduce_sum() >> HIDDEN_ONE.ilog2();
+        let piles =
             self.pairs - network.pair(views) + network.pair([as_pusher(ROWS), as_pusher(COLS)]);
-        for unit in 0..HIDDEN {
-            score += (i32::from(pooled.0[unit] as u16) * i32::from(output.0[unit]))
-                >> HIDDEN_ONE.ilog2();
-        }
-        score + network.block * position.blocks() as i32
+        lines + piles + network.block * position.blocks() as i32
     }
 
     /// Copies the kinds of the touched cells, and returns the rows and columns that changed.
@@ -176,7 +170,7 @@ impl<W: Word> Evaluator<W> {
 
     /// Brings the views along the `dirty` lines of one axis up to date.
     #[inline(always)]
-    fn refresh<const AXIS: usize>(&mut self, dirty: W) {
+    fn refresh<const AXIS: usize>(&mut self, simd: impl Simd, dirty: W) {
         let [rows, cols] = &mut self.axes;
         let (along, across) = if AXIS == ROWS { (rows, cols) } else { (cols, rows) };
 
@@ -207,44 +201,33 @@ impl<W: Word> Evaluator<W> {
             pairs += network.pair(new) - network.pair(old);
 
             let (old, new) = (network.taps(old[AXIS]), network.taps(new[AXIS]));
-            replace(&mut along.accumulators[line + REACH], &old[0], &new[0]);
+            replace(simd, &mut along.accumulators[line + REACH], &old[0], &new[0]);
             for tap in 1..TAPS {
-                replace(&mut across.accumulators[at + tap - 1], &old[tap], &new[tap]);
+                replace(simd, &mut across.accumulators[at + tap - 1], &old[tap], &new[tap]);
             }
         }
         self.pairs = pairs;
     }
 
     #[inline(always)]
-    fn pool(&mut self) {
-        let mut pooled = [0i16; HIDDEN];
+    fn pool(&mut self, simd: impl Simd) {
+        let mut pooled = i16x32::splat(simd, 0);
         for axis in &self.axes {
             for line in &axis.accumulators[REACH..REACH + axis.count] {
-                let clipped = clip(line);
-                for unit in 0..HIDDEN {
-                    pooled[unit] = pooled[unit].wrapping_add(clipped.0[unit]);
-                }
+                pooled += clip(line.load(simd));
             }
         }
-        self.pooled = Vector(pooled);
+        self.pooled = Vector(pooled.into());
     }
 }
 
 #[inline(always)]
-fn clip(accumulator: &Vector) -> Vector {
-    let mut clipped = *accumulator;
-    for unit in 0..HIDDEN {
-        clipped.0[unit] = clipped.0[unit].clamp(0, CLIP);
-    }
-    clipped
+fn clip<S: Simd>(accumulator: i16x32<S>) -> i16x32<S> {
+    accumulator.max(0).min(CLIP)
 }
 
 /// Wrapping arithmetic keeps this exact even where a crowded line overflows.
 #[inline(always)]
-fn replace(accumulator: &mut Vector, old: &Vector, new: &Vector) {
-    let mut sum = accumulator.0;
-    for unit in 0..HIDDEN {
-        sum[unit] = sum[unit].wrapping_add(new.0[unit]).wrapping_sub(old.0[unit]);
-    }
-    accumulator.0 = sum;
+fn replace(simd: impl Simd, accumulator: &mut Vector, old: &Vector, new: &Vector) {
+    accumulator.0 = (accumulator.load(simd) + (new.load(simd) - old.load(simd))).into();
 }

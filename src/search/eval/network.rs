@@ -6,6 +6,8 @@
 
 use std::sync::OnceLock;
 
+use fearless_simd::{i16x32, prelude::*};
+
 use super::features::{SIDES, VIEWS};
 
 pub const HIDDEN: usize = 32;
@@ -19,10 +21,10 @@ pub const BIASES: usize = 4;
 pub const PHASES: usize = 8;
 
 /// The integers that stand for 1.0 in an accumulator, and in a score or an output weight.
-pub const HIDDEN_ONE: i32 = 64;
+pub const HIDDEN_ONE: i32 = 32;
 pub const SCORE_ONE: i32 = 256;
-/// Accumulators are clipped to `0..=CLIP`, so 256 lines sum within a `u16`.
-pub const CLIP: i16 = 255;
+/// Accumulators are clipped to `0..=CLIP`, so 256 lines sum within an `i16`.
+pub const CLIP: i16 = 127;
 
 /// Where each table starts in the flat list of weights.
 pub const EMBEDDINGS_AT: usize = 0;
@@ -37,6 +39,13 @@ pub const WEIGHTS: usize = BLOCK_AT + 1;
 #[repr(align(64))]
 pub struct Vector(pub [i16; HIDDEN]);
 
+impl Vector {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
+        self.0.simd_into(simd)
+    }
+}
+
 pub struct Network {
     embeddings: Box<[[Vector; TAPS]; VIEWS]>,
     pub biases: Box<[Vector]>,
@@ -50,17 +59,17 @@ impl Network {
     /// Decoded on first use, so that runs with only easy boards never touch the weights.
     pub fn embedded() -> &'static Self {
         static NETWORK: OnceLock<Network> = OnceLock::new();
-        NETWORK.get_or_init(|| {
-            Self::decode(
-                &std::fs::read(std::env::var("WEIGHTS").unwrap_or("/tmp/x/w.bin".into())).unwrap(),
-            )
-        })
+        if let Ok(p) = WP.get_or_init(|| std::env::var("WEIGHTS")) {
+            return NETWORK.get_or_init(|| Self::decode(&std::fs::read(p).unwrap()));
+        }
+        static WP: OnceLock<Result<String, std::env::VarError>> = OnceLock::new();
+        NETWORK.get_or_init(|| Self::decode(include_bytes!("weights.bin")))
     }
 
     /// Reads [`WEIGHTS`] little-endian `i16`s.
     pub fn decode(bytes: &[u8]) -> Self {
         let (pairs, _) = bytes.as_chunks::<2>();
-        assert!(pairs.len() >= WEIGHTS, "the weights are for a network of another shape");
+        assert_eq!(pairs.len(), WEIGHTS, "the weights are for a network of another shape");
         let weight = |at: usize| i16::from_le_bytes(pairs[at]);
         let vector = |at: usize| {
             let pairs = &pairs[at..at + HIDDEN];

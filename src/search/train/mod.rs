@@ -8,12 +8,11 @@ mod pupil;
 use rayon::prelude::*;
 
 use super::beam::tune;
-use super::cpu::dispatch;
 use super::eval::network::WEIGHTS;
 use crate::generate::Rng;
 use model::Aligned;
 use optimiser::{Optimiser, add};
-use pupil::{Pupil, Study};
+use pupil::Pupil;
 
 /// Fixed, so that the weights do not depend on the number of threads.
 const CLASSES: usize = 2;
@@ -22,7 +21,8 @@ const STEPS_PER_PUPIL: usize = 16;
 
 /// Trains from scratch and returns the contents of `weights.bin`.
 ///
-/// `report` gets the number of updates done and the recent mean loss, twenty times in all.
+/// `report` gets the number of updates done and the share of recent moves at which the planted
+/// position fell out of the beam, five times in all.
 pub fn train(seed: u64, updates: usize, mut report: impl FnMut(usize, f32)) -> Vec<u8> {
     let mut optimiser = Optimiser::new(&mut Rng::new(seed, 0));
     let mut streams = (1..).map(|stream| Pupil::new(Rng::new(seed, stream)));
@@ -35,11 +35,11 @@ pub fn train(seed: u64, updates: usize, mut report: impl FnMut(usize, f32)) -> V
 
     for update in 1..=updates {
         let weights = &*optimiser.weights.floats();
-        classes.par_iter_mut().for_each(|(pupils, gradient, loss)| {
+        classes.par_iter_mut().for_each(|(pupils, gradient, falls)| {
             let gradient = gradient.floats();
             gradient.fill(0.0);
             for pupil in pupils {
-                *loss += dispatch(Study { pupil, steps: STEPS_PER_PUPIL, weights, gradient });
+                *falls += pupil.study(STEPS_PER_PUPIL, weights, gradient) as f32;
             }
         });
         let [(_, gradient, _), others @ ..] = &mut classes;
@@ -47,8 +47,8 @@ pub fn train(seed: u64, updates: usize, mut report: impl FnMut(usize, f32)) -> V
         others.iter_mut().for_each(|(_, other, _)| add(gradient, other.floats()));
         optimiser.step(gradient, rate * (1.0 - (update - 1) as f32 / updates as f32));
         if update % period == 0 {
-            let loss: f32 = classes.iter_mut().map(|(_, _, loss)| std::mem::take(loss)).sum();
-            report(update, loss / (period * CLASSES * PUPILS_PER_CLASS * STEPS_PER_PUPIL) as f32);
+            let falls: f32 = classes.iter_mut().map(|(_, _, falls)| std::mem::take(falls)).sum();
+            report(update, falls / (period * CLASSES * PUPILS_PER_CLASS * STEPS_PER_PUPIL) as f32);
         }
     }
     optimiser.quantised()

@@ -1,14 +1,16 @@
 //! Follows planted answers with a narrow beam, and learns to rank the planted position first.
 
+use fearless_simd::{Level, dispatch};
+
 use super::lesson;
 use super::model::Pass;
 use crate::generate::Rng;
 use crate::position::{Position, Word};
-use crate::puzzle::Direction;
-use crate::search::beam::tune;
-use crate::search::beam::walker::hash_change;
-use crate::search::cpu::Kernel;
+use crate::puzzle::{Cell, Direction};
 
+const WIDTH: usize = 8;
+/// How often the beam starts again from the planted position although that is still in it.
+const RESTART: f64 = 0.05;
 const SMALL_SLOPE: f32 = 0.1;
 
 struct State {
@@ -20,7 +22,7 @@ struct Candidate {
     parent: usize,
     direction: Direction,
     hash: u32,
-    pusher: crate::puzzle::Cell,
+    pusher: Cell,
     score: f32,
 }
 
@@ -33,23 +35,20 @@ pub struct Pupil {
     /// The blocks left if every move had cleared one, which is how the search picks the phase.
     phase_blocks: usize,
     passes: Vec<Pass>,
-    width: usize,
-    restart: f64,
-    keep: bool,
 }
 
 impl Pupil {
     pub fn new(rng: Rng) -> Self {
-        Self {
-            rng,
-            beam: Vec::new(),
-            planted: Vec::new(),
-            phase_blocks: 0,
-            passes: Vec::new(),
-            width: tune("TW", 8.0) as usize,
-            restart: tune("RESTART", 0.05),
-            keep: tune("KEEP", 0.0) > 0.0,
+        Self { rng, beam: Vec::new(), planted: Vec::new(), phase_blocks: 0, passes: Vec::new() }
+    }
+
+    /// Plays `steps` layers and adds their gradients. Returns how often the planted position fell out.
+    pub fn study(&mut self, steps: usize, weights: &[f32], gradient: &mut [f32]) -> usize {
+        let mut falls = 0;
+        for _ in 0..steps {
+            falls += usize::from(dispatch!(Level::new(), _ => self.step(weights, gradient)));
         }
+        falls
     }
 
     fn start_lesson(&mut self) {
@@ -61,9 +60,8 @@ impl Pupil {
         self.phase_blocks = board.blocks();
     }
 
-    /// Plays one layer, adds its gradient and returns its loss.
     #[inline(always)]
-    fn step(&mut self, weights: &[f32], gradient: &mut [f32]) -> f32 {
+    fn step(&mut self, weights: &[f32], gradient: &mut [f32]) -> bool {
         // The last few moves need no guidance.
         while self.planted.len() < 5 {
             self.start_lesson();
@@ -85,17 +83,17 @@ impl Pupil {
         }
 
         let ahead = candidates.iter().filter(|other| other.score > candidates[0].score).count();
-        let lost = ahead >= self.width;
-        let restart = lost || self.rng.chance(self.restart);
+        let lost = ahead >= WIDTH;
+        let restart = lost || self.rng.chance(RESTART);
         candidates[1..].sort_by(|a, b| b.score.total_cmp(&a.score));
-        candidates.truncate(if restart { 1 } else { self.width });
+        candidates.truncate(if restart { 1 } else { WIDTH });
         let play = |candidate: &Candidate| {
             let mut position = self.beam[candidate.parent].position.clone();
             position.apply(candidate.direction);
             State { position, hash: candidate.hash }
         };
         self.beam = candidates.iter().map(play).collect();
-        f32::from(lost)
+        lost
     }
 
     /// The distinct children that can still move, the planted one first, each with its pass.
@@ -106,7 +104,7 @@ impl Pupil {
             let moves = u32::from(position.moves()).ones().map(Direction::from_bits);
             for direction in (parent == 0).then_some(planted).into_iter().chain(moves) {
                 let Some(undo) = position.apply(direction) else { continue };
-                let (hash, pusher) = (hash.wrapping_add(hash_change(&undo)), position.pusher());
+                let (hash, pusher) = (hash.wrapping_add(undo.hash_change()), position.pusher());
                 let known =
                     candidates.iter().any(|other| (other.hash, other.pusher) == (hash, pusher));
                 if !known && position.moves() != 0 {
@@ -125,26 +123,5 @@ impl Pupil {
             }
         }
         candidates
-    }
-}
-
-/// Some steps of one pupil. Gives their total loss.
-pub struct Study<'a> {
-    pub pupil: &'a mut Pupil,
-    pub steps: usize,
-    pub weights: &'a [f32],
-    pub gradient: &'a mut [f32],
-}
-
-impl Kernel for Study<'_> {
-    type Output = f32;
-
-    #[inline(always)]
-    fn run(self) -> f32 {
-        let mut loss = 0.0;
-        for _ in 0..self.steps {
-            loss += self.pupil.step(self.weights, self.gradient);
-        }
-        loss
     }
 }
