@@ -45,6 +45,7 @@ pub struct Position<W: Word> {
 
 impl<W: Word> Position<W> {
     /// The board's piles. The pusher is placed by [`Self::open`].
+    #[inline(always)]
     pub fn new(board: &Board, edge: EdgeRule) -> Self {
         assert!(board.width().max(board.height()) <= W::BITS);
         let mut position = Self {
@@ -91,12 +92,6 @@ impl<W: Word> Position<W> {
     #[inline(always)]
     pub fn edge(&self) -> EdgeRule {
         self.edge
-    }
-
-    /// The columns in which this row has piles.
-    #[inline(always)]
-    pub fn row(&self, row: usize) -> W {
-        self.rows[row]
     }
 
     #[inline(always)]

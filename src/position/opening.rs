@@ -3,36 +3,36 @@
 use super::{Moves, Position, Undo, Word, advance};
 use crate::puzzle::{Cell, Direction, EdgeRule, Solution};
 
-/// A pile and the direction in which it is hit first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Opening {
-    row: u8,
-    col: u8,
-    pub direction: Direction,
-    /// The lower, the likelier it is to begin an answer.
-    doubt: u8,
-}
+/// A pile and the direction in which it is hit first. The least is the most promising.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Opening(u32);
 
 impl Opening {
     #[inline]
     fn new(pile: Cell, direction: Direction, doubt: u8) -> Self {
-        Self { row: pile.row as u8, col: pile.col as u8, direction, doubt }
+        Self(u32::from_be_bytes([doubt, pile.row as u8, pile.col as u8, direction as u8]))
     }
 
     #[inline]
     pub fn pile(self) -> Cell {
-        Cell::new(self.row.into(), self.col.into())
+        let [_, row, col, _] = self.0.to_be_bytes();
+        Cell::new(row.into(), col.into())
+    }
+
+    #[inline]
+    pub fn direction(self) -> Direction {
+        Direction::from_bits(self.0 as usize)
     }
 
     /// The start cell nearest to the pile.
     #[inline]
     pub fn start(self) -> Cell {
-        advance(self.pile(), self.direction.opposite(), 2)
+        advance(self.pile(), self.direction().opposite(), 2)
     }
 
     /// The answer that plays this opening and then `rest`.
     pub fn solution(self, rest: impl IntoIterator<Item = Direction>) -> Solution {
-        Solution::new(self.start(), std::iter::once(self.direction).chain(rest).collect())
+        Solution::new(self.start(), std::iter::once(self.direction()).chain(rest).collect())
     }
 }
 
@@ -53,9 +53,9 @@ impl<W: Word> Position<W> {
         a.pile() == b.pile() && self.pile(a.pile()) == 1
     }
 
-    /// One opening of each group that [`Self::are_alike`], most promising first.
+    /// One opening of each group that [`Self::are_alike`].
     ///
-    /// A pile with little company in its lines is hard to reach later, so it is best taken now,
+    /// A pile with little company in its lines is hard to reach later, so it is a promising start,
     /// unless its rest would land in an empty line.
     pub fn distinct_openings(&self) -> Vec<Opening> {
         const EMPTY_LINE: usize = 4;
@@ -72,9 +72,6 @@ impl<W: Word> Position<W> {
                 openings.push(Opening::new(pile, direction, doubt.min(255) as u8));
             }
         }
-        openings.sort_unstable_by_key(|o| {
-            u32::from_le_bytes([o.direction as u8, o.col, o.row, o.doubt])
-        });
         openings
     }
 
@@ -94,7 +91,8 @@ impl<W: Word> Position<W> {
 
     /// How many start cells lie along an opening's run-up.
     pub fn starts(&self, opening: Opening) -> usize {
-        let step = |&cell: &Cell| cell.step(opening.direction.opposite(), self.width, self.height);
+        let step =
+            |&cell: &Cell| cell.step(opening.direction().opposite(), self.width, self.height);
         let run_up = std::iter::successors(Some(opening.start()), step);
         run_up.take_while(|&cell| self.pile(cell) == 0).count()
     }
@@ -109,6 +107,6 @@ impl<W: Word> Position<W> {
     #[inline(always)]
     pub fn open(&mut self, opening: Opening) -> Undo {
         self.place(opening.start());
-        self.apply(opening.direction).expect("an opening is a legal move")
+        self.apply(opening.direction()).expect("an opening is a legal move")
     }
 }

@@ -1,11 +1,11 @@
-//! The default strategy: the cheapest search first, and then guided and exact search in turns.
+//! The default strategy: a sweep for small boards, and then guided and exact search in turns.
 
 use std::convert::Infallible;
 use std::ops::ControlFlow::{self, Break};
 
 use super::Verdict;
 use super::beam::{Beam, sweep};
-use super::dfs::{Dfs, FEW_BLOCKS};
+use super::dfs::Dfs;
 use super::solver::Task;
 use crate::position::Word;
 
@@ -15,18 +15,11 @@ pub fn search<W: Word>(task: &Task<W>) -> Verdict {
 }
 
 fn take_turns<W: Word>(task: &Task<W>) -> ControlFlow<Verdict, Infallible> {
-    let blocks = task.root.blocks();
-    let mut exact = Dfs::new(task);
-    exact.advance(match blocks {
-        _ if task.fine_grained => 2,
-        ..=FEW_BLOCKS => 1 << 14,
-        _ => 1 << 8,
-    })?;
     sweep(task)?;
-    let mut beam = Beam::new(task);
+    let (mut beam, mut exact) = (Beam::new(task), Dfs::new(task));
     loop {
         let cost = beam.advance()?;
-        exact.advance((cost as f64 * exact_share(blocks)).ceil() as u64)?;
+        exact.advance((cost as f64 * exact_share(task.root.blocks())).ceil() as u64)?;
     }
 }
 

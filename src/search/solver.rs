@@ -1,7 +1,9 @@
+use std::ops::ControlFlow::Break;
+
 use super::beam::{Beam, rank_openings};
 use super::budget::{Budget, Watch};
 use super::crew::{Crew, Seats};
-use super::dfs::{Dfs, FEW_BLOCKS};
+use super::dfs::{Dfs, glance};
 use super::memory::Memory;
 use super::{Options, Outcome, Strategy, Verdict, auto};
 use crate::position::{Opening, Position, Word, with_word};
@@ -91,18 +93,23 @@ impl Solver {
     #[inline(never)]
     fn search<W: Word>(&self, board: &Board, budget: &Budget) -> Verdict {
         let mut task = self.task::<W>(board, budget, Position::distinct_openings);
-        match self.options.strategy {
+        let strategy = self.options.strategy;
+        if strategy != Strategy::Beam
+            && let Break(verdict) = glance(&mut task)
+        {
+            return verdict;
+        }
+        match strategy {
             Strategy::Auto => auto::search(&task),
             Strategy::Dfs => {
-                if board.blocks() > FEW_BLOCKS || task.fine_grained {
-                    rank_openings(&mut task);
-                }
+                rank_openings(&mut task);
                 Dfs::new(&task).finish()
             }
             Strategy::Beam => Beam::new(&task).finish(),
         }
     }
 
+    #[inline(always)]
     pub(super) fn task<'a, W: Word>(
         &'a self,
         board: &Board,

@@ -120,11 +120,7 @@ impl<W: Word> Sweep<'_, W> {
         self.task.budget.spend(fuel - self.dive.fuel, self.dive.fewest_left);
         self.work += fuel - self.dive.fuel;
         if self.dive.fewest_left == 0 {
-            return self.solved(
-                leaf,
-                layer.depth,
-                self.dive.trail.iter().rev().map(|step| step.arrival),
-            );
+            return self.solved(leaf, layer.depth, self.dive.moves());
         }
         if stopped { Break(None) } else { Continue(()) }
     }

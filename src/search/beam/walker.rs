@@ -115,7 +115,7 @@ impl<W: Word> Walker<W> {
         if self.played.is_empty() {
             let opening = layer.openings[self.path[0].before as usize];
             self.position.place(opening.start());
-            self.play(opening.direction);
+            self.play(opening.direction());
         }
         for at in self.played.len() - 1..depth {
             self.play(self.path[at / SEGMENT].direction(at));

@@ -78,7 +78,7 @@ impl<W: Word> Tourist<W> {
         reported: &mut u64,
     ) -> Result<(), Limit> {
         let (opening, room) = (tour.openings[0], census.room());
-        let mut direction = Some(opening.direction);
+        let mut direction = Some(opening.direction());
         while let Some(arrival) = direction {
             if *fuel == 0 {
                 census

@@ -15,6 +15,11 @@ impl Dive {
     pub fn new(blocks: usize) -> Self {
         Self { fuel: 0, fewest_left: blocks, trail: Vec::with_capacity(blocks) }
     }
+
+    /// The moves to where it stopped.
+    pub fn moves(&self) -> impl Iterator<Item = Direction> {
+        self.trail.iter().rev().map(|waypoint| waypoint.arrival)
+    }
 }
 
 impl Visitor for Dive {

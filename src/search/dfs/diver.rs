@@ -1,12 +1,9 @@
 //! One thread's position, and the loop that takes it through a lane.
 
-use super::POLL;
 use super::dive::Dive;
 use super::lane::{Lane, Waypoint};
+use super::{MAX_RECURSION, POLL};
 use crate::position::{Opening, Position, Undo, Word};
-
-/// The deepest that one walk recurses. The path above it lives on the heap.
-const MAX_RECURSION: u64 = 256;
 
 pub struct Diver<W: Word> {
     position: Position<W>,
@@ -68,7 +65,7 @@ impl<W: Word> Diver<W> {
                     let Some(next) = lane.waiting.next() else { break };
                     lane.opening = next;
                     let undo = self.position.open(openings[next]);
-                    let (arrival, untried) = (openings[next].direction, self.position.moves());
+                    let (arrival, untried) = (openings[next].direction(), self.position.moves());
                     self.frames.push((Waypoint { arrival, untried }, undo));
                     self.dive.fewest_left = self.dive.fewest_left.min(self.position.blocks());
                     burnt += 1;

@@ -5,6 +5,7 @@
 
 mod dive;
 mod diver;
+mod glance;
 mod lane;
 
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -15,11 +16,14 @@ use super::{Limit, Verdict};
 use crate::position::Word;
 pub use dive::Dive;
 use diver::Diver;
+pub use glance::glance;
 use lane::Lane;
 
 /// A board with no more blocks than this is usually searched in less time than guidance would take.
-pub const FEW_BLOCKS: usize = 26;
+const FEW_BLOCKS: usize = 26;
 
+/// The deepest that one walk recurses. The path above it lives on the heap.
+const MAX_RECURSION: u64 = 256;
 /// Nodes between two looks at the clock and at the other lanes.
 const POLL: u64 = 1 << 14;
 /// The most nodes that a lane gets in a round.

@@ -71,12 +71,10 @@ impl Pass {
 
         let mut lines = [PerLine::<W, _>::filled(Line::<W>::EMPTY); 2];
         self.pieces.clear();
-        for row in 0..position.height() {
-            for col in position.row(row).ones() {
-                let kind = kind(position.pile(Cell::new(row, col)));
-                self.pieces.push(Piece { lines: [row, col], views: [kind.into(); 2] });
-            }
-        }
+        position.piles().for_each(|pile| {
+            let kind = kind(position.pile(pile));
+            self.pieces.push(Piece { lines: [pile.row, pile.col], views: [kind.into(); 2] });
+        });
         let Cell { row, col } = position.pusher();
         self.pieces.push(Piece { lines: [row, col], views: [PUSHER.into(); 2] });
         for &Piece { lines: [row, col], views: [kind, _] } in &self.pieces {
