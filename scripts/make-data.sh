@@ -1,0 +1,36 @@
+#!/bin/sh
+# Makes the corpora in data/, or in the folder given.
+#
+# PUSHER names the binary. SCALE multiplies the two easiest corpora, which are kept short to save
+# space; each is the start of its longer form.
+set -eu
+out=${1:-data}
+pusher=${PUSHER:-target/release/pusher}
+scale=${SCALE:-1}
+mkdir -p "$out/speed" "$out/ladder" "$out/varied"
+
+corpus() {
+    file=$1 size=$2 blocks=$3 count=$4
+    shift 4
+    "$pusher" generate --seed 2821 --size "$size" --blocks "$blocks" --count "$count" "$@" > "$out/$file.txt"
+}
+
+corpus speed/small 10x10 16 $((5000 * scale))
+corpus speed/medium 15x15 30 $((750 * scale))
+corpus speed/large 20x20 40 150
+corpus speed/unsolvable 16x16 34 200 --kind near-miss
+
+rung=0
+for step in 16/50 20/70 25/100 25/150 25/200 25/300 40/200 40/500 64/1500 100/4000; do
+    rung=$((rung + 1)) side=${step%/*} blocks=${step#*/}
+    corpus "$(printf 'ladder/%02d-%dx%d-%d' $rung "$side" "$side" "$blocks")" "${side}x$side" "$blocks" 10
+done
+
+corpus varied/wide 60x10 120 8
+corpus varied/narrow 7x50 70 8
+corpus varied/tall-piles 22x22 130 8 --tall 1 --merge 0
+corpus varied/low-piles 25x25 100 8 --tall 0.2
+corpus varied/single-blocks 25x25 150 8 --max-pile 1
+corpus varied/many-merges 22x22 110 8 --tall 0.9 --merge 0.7
+corpus varied/border 20x20 90 8 --border
+corpus varied/border-crowded 18x24 200 8 --border
