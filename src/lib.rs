@@ -40,6 +40,8 @@ pub mod render;
 mod search;
 pub mod stress;
 mod sync;
+#[cfg(test)]
+mod testing;
 
 pub use external::ExternalSolver;
 pub use format::parse;

@@ -12,6 +12,8 @@ mod options;
 mod outcome;
 pub(crate) mod plain;
 mod solver;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "train")]
 pub mod train;
 

@@ -1,1 +1,101 @@
+use fearless_simd::{Level, dispatch};
 
+use super::features::{SIDES, SINGLE};
+use super::*;
+use crate::generate::Rng;
+use crate::position::with_word;
+use crate::puzzle::{Direction, EdgeRule};
+use crate::testing::boards;
+
+/// The state of one side of `cell`, by the table on [`Sides`], found by looking at every cell.
+fn side<W: Word>(position: &Position<W>, cell: Cell, direction: Direction) -> usize {
+    let step = |&cell: &Cell| cell.step(direction, position.width(), position.height());
+    let height = |cell| position.pile(cell) + u16::from(cell == position.pusher());
+    let heights: Vec<u16> = std::iter::successors(step(&cell), step).map(height).collect();
+    let piles: Vec<u16> = heights.iter().copied().filter(|&height| height > 0).collect();
+    match (heights.first(), &piles[..]) {
+        (None, _) if position.edge() == EdgeRule::Forbid => 6,
+        (None, _) => 7,
+        (Some(1..), [_]) => 5,
+        (Some(1..), _) => 4,
+        (_, []) => 2,
+        (_, [1]) => 1,
+        (_, [_]) => 3,
+        _ => 0,
+    }
+}
+
+/// The score from scratch, with none of the evaluator's state or bit tricks.
+fn recompute<W: Word>(network: &Network, position: &Position<W>, output: &Vector) -> i32 {
+    let mut lines = [position.height(), position.width()].map(|count| {
+        (0..count).map(|line| network.biases[bias_of(line, count)].0).collect::<Vec<_>>()
+    });
+    let mut add = |axis: usize, line: Option<usize>, vector: &Vector| {
+        if let Some(line) = line.and_then(|line| lines[axis].get_mut(line)) {
+            line.iter_mut().zip(vector.0).for_each(|(sum, term)| *sum = sum.wrapping_add(term));
+        }
+    };
+    let mut score = network.block * position.blocks() as i32;
+    for cell in position.piles().chain([position.pusher()]) {
+        let own = if cell == position.pusher() { PUSHER } else { kind(position.pile(cell)) };
+        let views = [(Direction::Left, Direction::Right), (Direction::Up, Direction::Down)].map(
+            |(before, after)| {
+                with_kind(side(position, cell, before) * SIDES + side(position, cell, after), own)
+                    as u16
+            },
+        );
+        score += network.pair(views);
+        for (axis, line, at) in [(ROWS, cell.row, cell.col), (COLS, cell.col, cell.row)] {
+            add(axis, Some(line), &network.taps(views[axis])[0]);
+            let crossing = network.taps(with_kind(views[axis].into(), own.max(SINGLE)) as u16);
+            for (offset, vector) in crossing[1..].iter().enumerate() {
+                add(1 - axis, (at + offset).checked_sub(REACH), vector);
+            }
+        }
+    }
+    let units = lines.iter().flatten().flat_map(|line| line.iter().zip(output.0));
+    let sum: i32 =
+        units.map(|(&unit, weight)| i32::from(unit.clamp(0, CLIP)) * i32::from(weight)).sum();
+    score + (sum >> HIDDEN_ONE.ilog2())
+}
+
+/// Wanders back and forth through a game, and scores some of the positions on the way.
+fn wander<W: Word>(board: &Board, edge: EdgeRule, level: Level, rng: &mut Rng) -> usize {
+    let (network, mut position) = (Network::embedded(), Position::<W>::new(board, edge));
+    let (mut evaluator, openings) =
+        (Evaluator::new(network, &position), position.distinct_openings());
+    let (mut undos, mut scored) = (Vec::new(), 0);
+    for _ in 0..if openings.is_empty() { 0 } else { 200 } {
+        let direction = rng.pick(&Direction::ALL);
+        let undo = if undos.is_empty() {
+            Some(position.open(rng.pick(&openings)))
+        } else {
+            (position.moves() >> direction as u8 & 1 == 1)
+                .then(|| position.apply(direction))
+                .flatten()
+        };
+        undos.extend(undo);
+        let undo =
+            undo.or_else(|| undos.pop_if(|_| rng.chance(0.4)).inspect(|undo| position.undo(undo)));
+        undo.iter()
+            .flat_map(|undo| [undo.hit, undo.landing])
+            .for_each(|cell| evaluator.touch(cell));
+        if !undos.is_empty() && rng.chance(0.15) {
+            let output = network.output(position.blocks(), board.width() + board.height());
+            let score = dispatch!(level, simd => evaluator.score(simd, &position, &output));
+            assert_eq!(score, recompute(network, &position, &output), "{board:?} {edge}");
+            scored += 1;
+        }
+    }
+    scored
+}
+
+#[test]
+fn the_incremental_score_equals_a_full_recomputation_on_any_cpu() {
+    let (mut rng, mut scored) = (Rng::new(3, 0), 0);
+    for (board, edge) in boards(60, 9, 24).chain(boards(20, 40, 200)).chain(boards(3, 128, 600)) {
+        let level = rng.pick(&[Level::new(), Level::baseline()]);
+        scored += with_word!(board, W => wander::<W>(&board, edge, level, &mut rng));
+    }
+    assert!(scored > 3000, "only {scored} positions were compared");
+}

@@ -1,0 +1,71 @@
+//! The library's hot paths on one thread. `scripts/figures.py` times the whole program.
+
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use pusherboy::format::{BoardFormat, BoardWriter};
+use pusherboy::generate::{Generator, Recipe};
+use pusherboy::{Board, CountOptions, Options, Solver, Strategy, parse};
+
+fn corpus(name: &str, count: usize) -> Vec<Board> {
+    let text = std::fs::read_to_string(format!("data/{name}.txt")).expect("the corpus exists");
+    parse(&text).expect("the corpus is valid").into_iter().take(count).collect()
+}
+
+fn solving(criterion: &mut Criterion) {
+    for (name, count) in [("small", 2000), ("medium", 200), ("large", 40), ("unsolvable", 20)] {
+        let boards = corpus(&format!("speed/{name}"), count);
+        let mut group = criterion.benchmark_group(name);
+        group.throughput(Throughput::Elements(count as u64));
+        for strategy in [Strategy::Dfs, Strategy::Auto] {
+            let solver = Solver::new(Options::new().strategy(strategy).threads(1));
+            let solve_all = || boards.iter().map(|board| solver.solve(board).nodes()).sum::<u64>();
+            group.bench_function(strategy.name(), |bencher| bencher.iter(solve_all));
+        }
+    }
+}
+
+fn beam_nodes(criterion: &mut Criterion) {
+    const NODES: u64 = 100_000;
+    let solver = Solver::new(Options::new().strategy(Strategy::Beam).threads(1).max_nodes(NODES));
+    let mut group = criterion.benchmark_group("beam");
+    group.throughput(Throughput::Elements(NODES)).sample_size(20);
+    for name in ["07-40x40-200", "10-100x100-4000"] {
+        let board = corpus(&format!("ladder/{name}"), 1).remove(0);
+        group.bench_function(name, |bencher| bencher.iter(|| solver.solve(&board)));
+    }
+}
+
+fn counting(criterion: &mut Criterion) {
+    let (boards, solver) = (corpus("speed/medium", 20), Solver::new(Options::new().threads(1)));
+    let routes = |board| solver.count(board, &CountOptions::new()).routes();
+    criterion.bench_function("count", |bencher| {
+        bencher.iter(|| boards.iter().map(routes).sum::<u128>())
+    });
+}
+
+fn parsing(criterion: &mut Criterion) {
+    let boards = corpus("speed/small", 2000);
+    let mut group = criterion.benchmark_group("parse");
+    group.throughput(Throughput::Elements(boards.len() as u64));
+    for &format in BoardFormat::ALL {
+        let mut writer = BoardWriter::new(Vec::new(), format);
+        boards.iter().try_for_each(|board| writer.write(board, None)).expect("memory takes it");
+        let text = String::from_utf8(writer.into_inner()).expect("boards are ASCII");
+        group.bench_function(format.name(), |bencher| bencher.iter(|| parse(black_box(&text))));
+    }
+}
+
+fn generating(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("generate");
+    for (side, blocks, count) in [(10, 16, 2000), (100, 4000, 4)] {
+        let generator = || Generator::with_threads(Recipe::new(side, side, blocks), 1);
+        group.throughput(Throughput::Elements(count as u64));
+        group.bench_function(format!("{side}x{side}-{blocks}"), |bencher| {
+            bencher.iter(|| generator().expect("the recipe is possible").take(count).count())
+        });
+    }
+}
+
+criterion_group!(benches, solving, beam_nodes, counting, parsing, generating);
+criterion_main!(benches);

@@ -1,0 +1,75 @@
+//! The page in headless Chromium. A script added to it acts as the user, and reports in the DOM.
+
+use serde_json::{Value, json};
+
+use crate::Sandbox;
+
+const HELPERS: &str = r##"
+const report = [];
+const byId = (id) => document.getElementById(id);
+const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+// Counts the cells drawn in a pile's colour, at a spot that no number, path or pusher covers.
+function drawnPiles() {
+  const { width, height, colours } = JSON.parse(byId("film").textContent);
+  const side = byId("board").width / width;
+  let count = 0;
+  for (let at = 0; at < width * height; at++) {
+    const [x, y] = [(at % width) + 0.15, Math.floor(at / width) + 0.15];
+    const pixel = byId("board").getContext("2d").getImageData(x * side, y * side, 1, 1).data;
+    count += colours.includes("#" + [...pixel.slice(0, 3)].map((part) => part.toString(16).padStart(2, "0")).join(""));
+  }
+  return count;
+}
+const look = () => report.push([byId("status").textContent, drawnPiles()]);
+"##;
+
+fn drive(sandbox: &Sandbox, actions: &str) -> Value {
+    let finish = "document.body.textContent = `REPORT${JSON.stringify(report)}REPORT`;";
+    let script = format!("<script>{{{HELPERS}\n{actions}\n{finish}}}</script></body>");
+    sandbox.write("driven.html", &sandbox.read("page.html").replace("</body>", &script));
+    // Chromium cannot start its sandbox as root.
+    let dom = sandbox.out(
+        r#""${CHROMIUM:-chromium}" --headless --disable-gpu --disable-quic --no-first-run \
+        --disable-background-networking --disable-component-update --disable-sync \
+        $([ "$(id -u)" = 0 ] && echo --no-sandbox) --user-data-dir="$PWD/profile" \
+        --dump-dom "file://$PWD/driven.html""#,
+    );
+    let report = dom.split("REPORT").nth(1).unwrap().replace("&lt;", "<").replace("&gt;", ">");
+    serde_json::from_str(&report).expect(&dom)
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_page_steps_through_the_sample_until_the_board_is_empty() {
+    let sandbox = Sandbox::new();
+    sandbox.out("pusher show data/sample.txt --html page.html");
+    let actions = r#"
+        look();
+        for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"]) press(key), look();
+        byId("slider").value = 0, byId("slider").dispatchEvent(new Event("input")), look();
+        byId("last").click(), look();
+        for (const _ of [1, 2]) byId("play").click(), report.push(byId("play").textContent);"#;
+    let [start, one, two, end] = [
+        json!(["Start, blocks left: 3", 2]),
+        json!(["Move 1 of 3: U, blocks left: 2", 2]),
+        json!(["Move 2 of 3: D, blocks left: 1", 1]),
+        json!(["Move 3 of 3: U, blocks left: 0", 0]),
+    ];
+    assert_eq!(
+        drive(&sandbox, actions),
+        json!([start, one, two, end, two, start, end, "Pause", "Play"])
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn an_id_is_text_and_a_wrong_answer_opens_where_it_fails() {
+    let (sandbox, id) = (Sandbox::new(), "<script>document.title = 'run'</script>");
+    sandbox.write("board", &json!({"id": id, "rows": ["a..a"]}).to_string());
+    sandbox.exits(1, "pusher show board --answer '0 1 RR' --html page.html");
+    let report = drive(
+        &sandbox,
+        r#"report.push(document.title, document.querySelector("h1").textContent); look();"#,
+    );
+    assert_eq!(report, json!([id, id, ["Move 1 of 2: R, blocks left: 1. Move 2 fails", 1]]));
+}

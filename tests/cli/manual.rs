@@ -1,0 +1,64 @@
+//! The README's examples, and the help that comes from the binary.
+
+use crate::{ROOT, Sandbox};
+
+/// In a `console` block, each `$` line is run, and the lines below it are its standard output. A
+/// `…` stands for any text.
+#[test]
+fn the_examples_in_the_manual_print_what_it_shows() {
+    let mut examples = 0;
+    for page in ["README.md", "docs/cli.md", "docs/formats.md"] {
+        let (sandbox, text) =
+            (Sandbox::new(), std::fs::read_to_string(format!("{ROOT}/{page}")).unwrap());
+        let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
+        for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
+            let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
+            let ran = sandbox.run(&line.replace("cargo run --release --", "pusher"));
+            assert!(matches!(ran.code, 0 | 1), "{page}: {line}\n{}", ran.err);
+            assert!(fits(ran.out.trim(), shown.trim()), "{page}: {line}\n{}", ran.out);
+            examples += 1;
+        }
+    }
+    assert!(examples >= 10);
+}
+
+fn fits(text: &str, pattern: &str) -> bool {
+    let Some((head, tail)) = pattern.split_once('…') else { return text == pattern };
+    text.strip_prefix(head).is_some_and(|rest| {
+        (0..=rest.len()).filter_map(|at| rest.get(at..)).any(|rest| fits(rest, tail))
+    })
+}
+
+#[test]
+fn the_picture_in_the_readme_is_what_show_draws() {
+    let sandbox = Sandbox::new();
+    sandbox.out("pusher generate --size 12x7 --blocks 14 --kind unique --seed 3 | pusher show --svg picture");
+    assert_eq!(
+        sandbox.read("picture"),
+        std::fs::read_to_string(format!("{ROOT}/docs/answer.svg")).unwrap()
+    );
+}
+
+#[test]
+fn every_command_has_an_example_a_completion_and_a_section_of_the_man_page() {
+    let sandbox = Sandbox::new();
+    let [help, man, completions] =
+        ["--help", "man", "completions bash"].map(|what| sandbox.out(&format!("pusher {what}")));
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands: Vec<_> = listed
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|name| *name != "help")
+        .collect();
+    assert!(commands.len() >= 11 && help.contains("Example"));
+    for command in commands {
+        assert!(sandbox.out(&format!("pusher {command} --help")).contains("Example"), "{command}");
+        assert!(
+            man.contains(&format!("PUSHER {}", command.to_uppercase()))
+                && completions.contains(command)
+        );
+    }
+}

@@ -1,0 +1,36 @@
+use crate::Sandbox;
+
+#[test]
+fn a_pipe_gets_every_position_without_colour() {
+    let out = Sandbox::new().out("echo 5 1 a..b. | pusher show --answer '0 1 RLR'");
+    let grids: Vec<_> = out.lines().filter(|line| line.contains('@')).collect();
+    assert_eq!(grids, ["a @ . b .", "a - - @ a", "@ - - - a", "- - - - @"]);
+    assert!(!out.contains('\x1b') && out.contains("Solved in 3 moves"));
+}
+
+#[test]
+fn colour_follows_the_usual_variables() {
+    let coloured = |variables| {
+        Sandbox::new().out(&format!("{variables} pusher show data/sample.txt")).contains('\x1b')
+    };
+    assert!(coloured("CLICOLOR_FORCE=1"));
+    assert!(!coloured("CLICOLOR_FORCE=1 NO_COLOR=1"));
+}
+
+#[test]
+fn a_wrong_answer_is_shown_up_to_the_move_that_fails() {
+    let sandbox = Sandbox::new();
+    let out = sandbox
+        .exits(1, "pusher show data/sample.txt --answer '4 1 ULU' --steps --svg s --html h")
+        .out;
+    assert_eq!(out.matches('@').count(), 2);
+    for text in [out, sandbox.read("s"), sandbox.read("h")] {
+        assert!(text.contains("move 2 (L"), "{text}");
+    }
+}
+
+#[test]
+fn a_board_without_an_answer_is_drawn_and_exits_with_its_status() {
+    let out = Sandbox::new().exits(1, "echo 3 1 ..a 3 1 .a. | pusher show --index 1").out;
+    assert!(out.contains(". a .") && out.contains("unsolvable"), "{out}");
+}

@@ -1,0 +1,145 @@
+use std::collections::HashSet;
+
+use pusherboy::generate::{GenerateError, Generator, Kind, Recipe};
+use pusherboy::{Board, Cell, CountOptions, EdgeRule, Options, Replay, count, verify};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::generate;
+
+/// These hashes are a promise to users: a change here is a breaking change.
+#[test]
+fn a_seed_gives_the_same_boards_in_every_release_and_on_any_threads() {
+    let base = Recipe::new(11, 9, 15).seed(42);
+    let recipes = [
+        base.clone(),
+        base.clone().kind(Kind::Random),
+        base.clone().kind(Kind::NearMiss).edge(EdgeRule::Forbid),
+        base.clone().kind(Kind::Unique),
+        base.clone().tall(0.3).merge(0.6).max_pile(3).border(true),
+        base.clone().over_edge(0.5),
+        base.over_edge(0.5).edge(EdgeRule::Stay),
+        Recipe::new(25, 25, 400).seed(u64::MAX),
+    ];
+    for threads in [1, 3] {
+        let hashes = recipes.clone().map(|recipe| {
+            let made =
+                Generator::with_threads(recipe, threads).unwrap().take(50).map(Result::unwrap);
+            let text = made.map(|made| {
+                format!("{} {:?}", made.board, made.answer.map(|answer| answer.to_string()))
+            });
+            xxh3_64(text.collect::<String>().as_bytes()) as u32
+        });
+        assert_eq!(
+            hashes,
+            [
+                3503249128, 2282359722, 750619526, 3228884026, 3206167302, 1148411274, 124827324,
+                1247140953
+            ]
+        );
+    }
+}
+
+#[test]
+fn planted_answers_hold_under_every_rule() {
+    for (width, height, blocks) in
+        [(10, 10, 16), (40, 3, 20), (1, 30, 6), (25, 25, 300), (100, 100, 4000)]
+    {
+        for made in
+            Generator::new(Recipe::new(width, height, blocks)).unwrap().take(5).map(Result::unwrap)
+        {
+            assert_eq!(
+                (made.board.width(), made.board.height(), made.board.blocks()),
+                (width, height, blocks)
+            );
+            for &edge in EdgeRule::ALL {
+                assert_eq!(verify(&made.board, made.answer.as_ref().unwrap(), edge), Ok(()));
+            }
+        }
+    }
+}
+
+#[test]
+fn proved_kinds_have_no_route_or_exactly_one() {
+    for (kind, routes) in [(Kind::NearMiss, 0), (Kind::Unique, 1)] {
+        for &edge in EdgeRule::ALL {
+            for board in generate(Recipe::new(9, 9, 14).kind(kind).edge(edge).border(true), 30) {
+                assert_eq!(
+                    count(&board, &Options::new().edge(edge), &CountOptions::new()).routes(),
+                    routes
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn over_edge_answers_need_their_rule() {
+    for edge in [EdgeRule::Clear, EdgeRule::Stay] {
+        let made: Vec<_> = Generator::new(Recipe::new(9, 9, 16).edge(edge).over_edge(0.8))
+            .unwrap()
+            .take(50)
+            .map(Result::unwrap)
+            .collect();
+        let holding = |edge| {
+            made.iter()
+                .filter(|made| verify(&made.board, made.answer.as_ref().unwrap(), edge).is_ok())
+                .count()
+        };
+        assert_eq!(holding(edge), 50);
+        assert!(holding(EdgeRule::Forbid) < 15);
+    }
+}
+
+#[test]
+fn settings_change_the_style() {
+    let recipe = || Recipe::new(14, 14, 40);
+    let piles = |recipe| {
+        generate(recipe, 40)
+            .iter()
+            .flat_map(|board| board.piles().to_vec())
+            .filter(|&pile| pile > 0)
+            .collect::<Vec<_>>()
+    };
+    assert!(piles(recipe().tall(0.1)).len() > piles(recipe().tall(1.0)).len() * 5 / 4);
+    assert_eq!(piles(recipe().max_pile(2)).iter().max(), Some(&2));
+
+    let on_top_border = |board: &Board| (0..14).any(|col| board.pile(Cell::new(0, col)) > Some(0));
+    assert!(!generate(recipe(), 40).iter().any(on_top_border));
+    assert!(generate(recipe().border(true), 40).iter().any(on_top_border));
+
+    let merges = |merge| {
+        let made = Generator::new(recipe().merge(merge)).unwrap().take(40).map(Result::unwrap);
+        let merges = made.map(|made| {
+            let answer = made.answer.unwrap();
+            let mut game = Replay::new(&made.board, answer.start(), EdgeRule::Forbid).unwrap();
+            let merged = answer.moves().iter().filter(|&&direction| {
+                let before = game.clone();
+                game.play(direction).unwrap().rest.is_some_and(|rest| before.pile(rest) > Some(0))
+            });
+            merged.count()
+        });
+        merges.sum::<usize>()
+    };
+    assert_eq!(merges(0.0), 0);
+    assert!(merges(0.9) > 2 * merges(0.15));
+}
+
+#[test]
+fn boards_repeat_only_when_there_are_too_few() {
+    assert_eq!(generate(Recipe::new(8, 8, 5), 2000).iter().collect::<HashSet<_>>().len(), 2000);
+
+    let mut generator = Generator::new(Recipe::new(3, 1, 1)).unwrap();
+    let boards: Vec<_> = generator.by_ref().take(9).map(|made| made.unwrap().board).collect();
+    assert_ne!(boards[0], boards[1]);
+    assert!(boards.len() == 9 && generator.has_repeats());
+}
+
+#[test]
+fn impossible_requests_are_errors() {
+    let error =
+        |recipe| Generator::new(recipe).and_then(|mut boards| boards.next().unwrap()).unwrap_err();
+    assert!(matches!(error(Recipe::new(2, 2, 1)), GenerateError::TooFull { .. }));
+    assert!(matches!(error(Recipe::new(200, 5, 1)), GenerateError::Board(_)));
+    assert!(matches!(error(Recipe::new(9, 9, 9).tall(f64::NAN)), GenerateError::Setting(_)));
+    assert!(matches!(error(Recipe::new(3, 3, 100)), GenerateError::NotFound { .. }));
+}

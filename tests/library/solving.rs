@@ -1,0 +1,134 @@
+use pusherboy::generate::{Kind, Recipe};
+use pusherboy::{
+    Board, Cell, EdgeRule, Options, Replay, Solution, Solver, Status, Strategy, solve,
+};
+
+use crate::{board, generate, truth};
+
+fn assert_status(board: &Board, edge: EdgeRule, expected: Status) {
+    for &strategy in Strategy::ALL {
+        let outcome = solve(board, &Options::new().edge(edge).strategy(strategy));
+        assert_eq!(outcome.status(), expected, "{board:?} {edge} {strategy}");
+    }
+}
+
+fn turn(board: &Board) -> Board {
+    let (width, height) = (board.height(), board.width());
+    let pile = |at| board.pile(Cell::new(width - 1 - at % width, at / width)).unwrap();
+    Board::new(width, height, (0..width * height).map(pile).collect()).unwrap()
+}
+
+fn mirror(board: &Board) -> Board {
+    Board::from_rows(&board.rows().map(|row| row.chars().rev().collect()).collect::<Vec<String>>())
+        .unwrap()
+}
+
+#[test]
+fn verdicts_match_an_independent_exhaustive_search() {
+    for (board, edge, answers) in truth() {
+        assert_status(&board, edge, if answers > 0 { Status::Solved } else { Status::Unsolvable });
+    }
+}
+
+#[test]
+fn verdicts_survive_rotation_and_reflection() {
+    let recipe = Recipe::new(13, 10, 28).border(true);
+    for board in [Kind::Solvable, Kind::NearMiss]
+        .into_iter()
+        .flat_map(|kind| generate(recipe.clone().kind(kind), 5))
+    {
+        for &edge in EdgeRule::ALL {
+            let expected = solve(&board, &Options::new().edge(edge)).status();
+            for turned in
+                std::iter::successors(Some(board.clone()), |board| Some(turn(board))).take(4)
+            {
+                assert_status(&turned, edge, expected);
+                assert_status(&mirror(&turned), edge, expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn boards_of_extreme_shapes() {
+    let mut corners = vec![0; 128 * 128];
+    [0, 127, 127 * 128, 128 * 128 - 1].iter().for_each(|&at| corners[at] = 1);
+    let solvable = [
+        board("."),
+        board("...,..."),
+        board("a..a.a"),
+        turn(&board("a..a.a")),
+        Board::new(128, 128, corners).unwrap(),
+    ];
+    let unsolvable = [
+        board("a"),
+        board(".a."),
+        board(".,a,."),
+        board("ab,cd"),
+        Board::new(128, 128, vec![3; 128 * 128]).unwrap(),
+    ];
+    for &edge in EdgeRule::ALL {
+        solvable.iter().for_each(|board| assert_status(board, edge, Status::Solved));
+        unsolvable.iter().for_each(|board| assert_status(board, edge, Status::Unsolvable));
+    }
+}
+
+/// Twelve piles of 26 in a row. The pusher gathers them into one, going back between pushes by way
+/// of single blocks, and finally pushes it over the edge.
+#[test]
+fn a_merge_past_255_blocks() {
+    let row = format!("{}{}", "a".repeat(11) + "..", "z".repeat(12));
+    let board = board(&row);
+    let answer = Solution::from_letters(Cell::new(0, 11), &("RL".repeat(11) + "R")).unwrap();
+    let mut game = Replay::new(&board, answer.start(), EdgeRule::Clear).unwrap();
+    answer.moves()[..22].iter().for_each(|&direction| _ = game.play(direction).unwrap());
+    assert_eq!(game.pile(Cell::new(0, 24)), Some(301));
+
+    assert_status(&board, EdgeRule::Clear, Status::Solved);
+    assert_status(&board, EdgeRule::Forbid, Status::Unsolvable);
+}
+
+/// Games on this board run thousands of moves deep.
+#[test]
+fn deep_games_fit_a_small_stack() {
+    let planted = generate(Recipe::new(128, 128, 9000), 1).remove(0);
+    let search = move || {
+        for &strategy in Strategy::ALL {
+            let outcome =
+                solve(&planted, &Options::new().strategy(strategy).threads(1).max_nodes(400_000));
+            assert_ne!(outcome.status(), Status::Unsolvable);
+            assert!(outcome.left() < 6000, "{strategy} only came down to {}", outcome.left());
+        }
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(search).unwrap().join().unwrap();
+}
+
+#[test]
+fn guided_search_solves_boards_beyond_exact_search() {
+    let boards = generate(Recipe::new(25, 25, 300).seed(5), 3);
+    let options = Options::new().edge(EdgeRule::Forbid).deterministic(true).max_nodes(10_000_000);
+    let solved = |strategy| {
+        let solver = Solver::new(options.clone().strategy(strategy));
+        boards.iter().filter(|board| solver.solve(board).status() == Status::Solved).count()
+    };
+    assert_eq!(solved(Strategy::Dfs), 0);
+    assert!(solved(Strategy::Beam) >= 2 && solved(Strategy::Auto) >= 2);
+}
+
+#[test]
+fn deterministic_answers_do_not_depend_on_threads() {
+    for (strategy, side, blocks) in
+        [(Strategy::Dfs, 16, 46), (Strategy::Beam, 18, 64), (Strategy::Auto, 18, 64)]
+    {
+        for board in generate(Recipe::new(side, side, blocks).seed(8), 4) {
+            let options = Options::new().strategy(strategy).deterministic(true);
+            let answers = [1, 2, 7].map(|threads| {
+                solve(&board, &options.clone().threads(threads)).solution().cloned()
+            });
+            assert!(
+                answers[0].is_some() && answers.iter().all(|answer| *answer == answers[0]),
+                "{strategy} {answers:?}"
+            );
+        }
+    }
+}

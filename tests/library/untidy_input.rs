@@ -1,0 +1,82 @@
+//! Seeded property tests of the parsers. `fuzz/` checks the same properties for longer.
+
+use std::io::Cursor;
+
+use pusherboy::Board;
+use pusherboy::format::{AnswerReader, BoardFormat, Reader};
+use pusherboy::generate::Recipe;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
+
+use crate::formats::{Trickle, gzip, read, write};
+use crate::generate;
+
+fn boards() -> Vec<Board> {
+    [generate(Recipe::new(7, 4, 6), 2), generate(Recipe::new(3, 6, 3), 2)].concat()
+}
+
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{FEFF}{text}").encode_utf16().flat_map(unit).collect()
+}
+
+#[test]
+fn ordinary_spellings_read_as_the_clean_file_does() {
+    for &format in BoardFormat::ALL {
+        let text = write(&boards(), format);
+        let mut spellings: Vec<Vec<u8>> = vec![
+            text.replace('\n', "\r\n").into(),
+            text.replace('\n', "\r").into(),
+            text.replace('\n', " \t\n  ").into(),
+            text.trim_end().into(),
+            format!("\u{FEFF}{text}\x1A").into(),
+            format!("\n\n# 3 7, a comment\n{text}\n\n# the end").into(),
+            utf16(&text, u16::to_le_bytes),
+            utf16(&text.replace('\n', "\r\n"), u16::to_be_bytes),
+            gzip(&utf16(&text, u16::to_le_bytes)),
+            [gzip(&text.as_bytes()[..20]), gzip(&text.as_bytes()[20..])].concat(),
+        ];
+        if format != BoardFormat::Jsonl {
+            spellings
+                .extend([text.to_uppercase().into(), format!("My levels, part 2\n{text}").into()]);
+        }
+        for (number, bytes) in spellings.into_iter().enumerate() {
+            let found: Result<Vec<_>, _> =
+                read(bytes).into_iter().map(|record| record.board).collect();
+            assert_eq!(found, Ok(boards()), "{format}, spelling {number}");
+        }
+    }
+}
+
+#[test]
+fn damaged_input_reads_the_same_however_its_bytes_arrive() {
+    const PIECES: [&str; 16] =
+        ["", "\n", "\r", " ", ",", "0", "128", "-", "#", "\"", "{", "<", "&board=", "…", "\0", "z"];
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut below = move |limit: usize| rng.next_u32() as usize % limit;
+    let texts: Vec<_> = BoardFormat::ALL.iter().map(|&format| write(&boards(), format)).collect();
+    let mut refused = 0;
+    for _ in 0..4000 {
+        let mut bytes = texts[below(texts.len())].clone().into_bytes();
+        for _ in 0..=below(3) {
+            let at = below(bytes.len() - 2);
+            bytes.splice(at..at + below(3), PIECES[below(PIECES.len())].bytes());
+        }
+        let records = read(bytes.clone());
+        let trickled = Reader::new("in", Trickle(Cursor::new(bytes.clone()), 1 + below(9)), None);
+        assert_eq!(trickled.collect::<Vec<_>>(), records, "{:?}", String::from_utf8_lossy(&bytes));
+
+        let lines = 1 + bytes.iter().filter(|byte| b"\r\n".contains(byte)).count() as u64;
+        let errors = records.into_iter().filter_map(|record| record.board.err());
+        for error in
+            errors.chain(AnswerReader::new("in", Cursor::new(bytes)).filter_map(Result::err))
+        {
+            assert!(
+                (1..=lines).contains(&error.line())
+                    && !error.to_string().contains(char::is_control),
+                "{error:?}"
+            );
+            refused += 1;
+        }
+    }
+    assert!(refused > 4000);
+}
