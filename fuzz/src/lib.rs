@@ -1,0 +1,47 @@
+//! What must hold for any bytes at all.
+
+use std::io::{self, Cursor, Read};
+
+use pusherboy::format::{BoardFormat, BoardWriter, Reader, Record};
+
+/// Gzip can pack millions of boards into one input.
+pub const MOST_RECORDS: usize = 500;
+
+/// Gives its bytes a few at a time, which also keeps the reader off its fast path.
+struct Trickle(Cursor<Vec<u8>>);
+
+impl Read for Trickle {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let most = buffer.len().min(3);
+        self.0.read(&mut buffer[..most])
+    }
+}
+
+fn read(bytes: impl Read + Send + 'static, format: Option<BoardFormat>) -> Vec<Record> {
+    Reader::new("fuzz", bytes, format).take(MOST_RECORDS).collect()
+}
+
+/// Reading does not depend on how the bytes arrive, errors are printable, and the boards that are
+/// read can be written and read again.
+pub fn check_boards(bytes: &[u8], format: Option<BoardFormat>) {
+    let records = read(Cursor::new(bytes.to_vec()), format);
+    // How much of a damaged gzip comes out before the error depends on the size of the reads.
+    if !bytes.starts_with(&[0x1F, 0x8B]) {
+        assert_eq!(read(Trickle(Cursor::new(bytes.to_vec())), format), records);
+    }
+    let mut writer = BoardWriter::new(Vec::new(), format.unwrap_or_default());
+    let mut boards = Vec::new();
+    for record in records {
+        match record.board {
+            Ok(board) => {
+                writer.write(&board, record.id.as_deref()).unwrap();
+                boards.push(Ok(board));
+            }
+            Err(error) => {
+                assert!(error.line() > 0 && !error.to_string().contains(char::is_control))
+            }
+        }
+    }
+    let again = read(Cursor::new(writer.into_inner()), None);
+    assert_eq!(again.into_iter().map(|record| record.board).collect::<Vec<_>>(), boards);
+}
