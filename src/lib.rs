@@ -53,3 +53,7 @@ pub use puzzle::{IllegalMove, Replay, Step, VerifyError, verify};
 pub use search::train;
 pub use search::{Cancel, Limit, Options, Outcome, Solver, Status, Strategy, solve};
 pub use search::{Count, CountOptions, count};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

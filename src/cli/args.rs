@@ -103,6 +103,23 @@ impl SearchArgs {
     }
 }
 
+// All that decides how a board is solved.
+#[derive(clap::Args)]
+pub struct SolveArgs {
+    #[command(flatten)]
+    strategy: StrategyArg,
+    #[command(flatten)]
+    threads: ThreadsArg,
+    #[command(flatten)]
+    pub search: SearchArgs,
+}
+
+impl SolveArgs {
+    pub fn options(&self) -> Options {
+        self.search.options().strategy(self.strategy.strategy).threads(self.threads.threads)
+    }
+}
+
 #[derive(clap::Args)]
 pub struct SolverArg {
     /// A shell command for another solver, which reads and writes the judge format

@@ -10,7 +10,7 @@ use pusherboy::render::Film;
 use pusherboy::{Cancel, Solution, Status};
 use terminal_size::{Height, Width};
 
-use super::args::{InputFormatArg, QuietArg, SearchArgs, StrategyArg, ThreadsArg, seconds};
+use super::args::{InputFormatArg, QuietArg, SolveArgs, seconds};
 use super::exit::{Exit, about, cancel_on_interrupt};
 use super::progress::{Follower, Progress};
 
@@ -52,11 +52,7 @@ pub struct Args {
     #[command(flatten)]
     format: InputFormatArg,
     #[command(flatten)]
-    strategy: StrategyArg,
-    #[command(flatten)]
-    threads: ThreadsArg,
-    #[command(flatten)]
-    search: SearchArgs,
+    solving: SolveArgs,
     #[command(flatten)]
     quiet: QuietArg,
 }
@@ -79,7 +75,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
         None => args.solve(&record, &cancel)?,
     };
     let title = record.id.clone().unwrap_or_else(|| format!("Board {}", record.index));
-    let film = Film::new(board, answer.as_ref(), args.search.edge.edge).title(&title);
+    let film = Film::new(board, answer.as_ref(), args.solving.search.edge.edge).title(&title);
 
     for (path, draw) in [(&args.svg, Film::svg as fn(&Film) -> String), (&args.html, Film::html)] {
         if let Some(path) = path {
@@ -133,8 +129,7 @@ impl Args {
     }
 
     fn solve(&self, record: &Record, cancel: &Cancel) -> io::Result<(Status, Option<Solution>)> {
-        let options =
-            self.search.options().strategy(self.strategy.strategy).threads(self.threads.threads);
+        let options = self.solving.options();
         let progress = Progress::new(self.quiet.quiet);
         let mut follower = Follower::new(&progress, None);
         let mut found = (Status::Invalid, None);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use pusherboy::corpus::{Run, WriteMode};
 use pusherboy::format::{ResultFormat, Shard};
 
-use super::args::{InputArgs, QuietArg, SearchArgs, StrategyArg, ThreadsArg, one_of};
+use super::args::{InputArgs, QuietArg, SolveArgs, one_of};
 use super::exit::{Exit, cancel_on_interrupt};
 use super::progress::{Follower, Progress};
 
@@ -21,11 +21,7 @@ pub struct Args {
     #[arg(long, default_value_t, value_parser = one_of!(ResultFormat))]
     format: ResultFormat,
     #[command(flatten)]
-    strategy: StrategyArg,
-    #[command(flatten)]
-    threads: ThreadsArg,
-    #[command(flatten)]
-    search: SearchArgs,
+    solving: SolveArgs,
     /// Write the results to FILE, and what is needed to resume them to FILE.meta
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -51,12 +47,11 @@ pub struct Args {
 pub fn run(args: Args) -> io::Result<Exit> {
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let input = args.input.open()?.shard(shard);
-    let options =
-        args.search.options().strategy(args.strategy.strategy).threads(args.threads.threads);
     let progress = Progress::new(args.quiet.quiet);
     let mut follower = Follower::new(&progress, Some((input.gauge(), shard)));
 
-    let run = Run::new(options.cancel(cancel_on_interrupt())).fail_fast(args.fail_fast);
+    let run =
+        Run::new(args.solving.options().cancel(cancel_on_interrupt())).fail_fast(args.fail_fast);
     let run = run.observe(|event| follower.observe(event));
     let result = match args.output.as_ref().filter(|path| path.as_os_str() != "-") {
         Some(path) => {

@@ -89,6 +89,11 @@ impl<W: Word> Position<W> {
         self.height
     }
 
+    /// The rows and the columns together.
+    pub fn lines(&self) -> usize {
+        self.width + self.height
+    }
+
     #[inline(always)]
     pub fn edge(&self) -> EdgeRule {
         self.edge
@@ -113,13 +118,9 @@ impl<W: Word> Position<W> {
     /// [`Self::moves`] for a pusher on `cell`, whatever stands there now.
     #[inline(always)]
     fn moves_from(&self, cell: Cell) -> Moves {
-        // Each shift puts the next cell in the sign bit, and the cells beyond it in the others.
-        let both_ways = |line: W, at: usize| {
-            let backwards = (line << (!at % W::BITS) << 1).is_positive();
-            let forwards = (line >> (at % W::BITS) >> 1).rotate_right().is_positive();
-            Moves::from(backwards) + 2 * Moves::from(forwards)
-        };
-        both_ways(self.cols[cell.col], cell.row) + 4 * both_ways(self.rows[cell.row], cell.col)
+        let (row, col) = (self.rows[cell.row], self.cols[cell.col]);
+        let open = |direction| Moves::from(is_open(row, col, cell, direction)) << direction as u8;
+        open(Direction::Up) | open(Direction::Down) | open(Direction::Left) | open(Direction::Right)
     }
 
     /// Steps from an empty cell to the first pile, or `W::BITS` if there is none.
@@ -185,6 +186,19 @@ impl<W: Word> Position<W> {
         self.rows[cell.row] ^= W::from(really) << (cell.col % W::BITS);
         self.cols[cell.col] ^= W::from(really) << (cell.row % W::BITS);
     }
+}
+
+/// Whether, from `cell` in this `row` and `col`, there is a pile at the end of a run-up.
+#[inline(always)]
+fn is_open<W: Word>(row: W, col: W, cell: Cell, direction: Direction) -> bool {
+    // Each of these puts the next cell in the sign bit, and the cells beyond it in the others.
+    let ahead = match direction {
+        Direction::Up => col << (!cell.row % W::BITS) << 1,
+        Direction::Down => (col >> (cell.row % W::BITS) >> 1).rotate_right(),
+        Direction::Left => row << (!cell.col % W::BITS) << 1,
+        Direction::Right => (row >> (cell.col % W::BITS) >> 1).rotate_right(),
+    };
+    ahead.is_positive()
 }
 
 /// The cell `steps` further on. Past the top or left border, the coordinate wraps to a huge one.

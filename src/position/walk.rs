@@ -1,11 +1,8 @@
 //! The inner loop of every search: a depth-first walk, compiled once for each direction.
 //!
-//! Its time goes to mispredicted branches. So it reads a position's moves before making the
-//! position, never makes a dead end, and restores saved words rather than undoing moves.
+//! It restores saved words rather than undoing moves, and leaves the edge to a slower path.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
-use super::{Moves, Position, Word, advance};
+use super::{Moves, Position, Word, advance, is_open};
 use crate::puzzle::{Cell, Direction};
 
 /// A position that a walk has reached.
@@ -35,6 +32,17 @@ pub trait Visitor {
     fn unwind(&mut self, _arrival: Direction, _untried: Moves) {}
 }
 
+/// Evaluates `$stops` with `$way` as each direction's constant number, until it is `true`. Then
+/// gives the directions that it did not reach.
+macro_rules! each_way {
+    ($way:ident => $stops:expr) => {
+        each_way!($way => $stops, 0 1 2 3)
+    };
+    ($way:ident => $stops:expr, $($number:literal)+) => {
+        $(if { const $way: usize = $number; $stops } { Some(!1 << $number) } else)+ { None::<Moves> }
+    };
+}
+
 impl<W: Word> Position<W> {
     /// Visits what follows from `moves`, some of this position's, and leaves the position as it was.
     ///
@@ -47,33 +55,16 @@ impl<W: Word> Position<W> {
         visitor: &mut V,
         heirloom: V::Heirloom,
     ) -> Option<Moves> {
-        self.walk_from(self.pusher, self.blocks, moves, visitor, heirloom)
-    }
-
-    /// The pusher and the block count travel in registers; the fields stay those of the start.
-    #[inline(always)]
-    fn walk_from<V: Visitor>(
-        &mut self,
-        from: Cell,
-        blocks: usize,
-        moves: Moves,
-        visitor: &mut V,
-        heirloom: V::Heirloom,
-    ) -> Option<Moves> {
-        if moves & 1 != 0 && self.step::<0, V>(from, blocks, visitor, heirloom) {
-            Some(moves & 0b1110)
-        } else if moves & 2 != 0 && self.step::<1, V>(from, blocks, visitor, heirloom) {
-            Some(moves & 0b1100)
-        } else if moves & 4 != 0 && self.step::<2, V>(from, blocks, visitor, heirloom) {
-            Some(moves & 0b1000)
-        } else if moves & 8 != 0 && self.step::<3, V>(from, blocks, visitor, heirloom) {
-            Some(0)
-        } else {
-            None
-        }
+        let (from, blocks) = (self.pusher, self.blocks);
+        let untried = each_way!(WAY => {
+            moves & 1 << WAY != 0 && self.step::<WAY, V>(from, blocks, visitor, heirloom)
+        });
+        untried.map(|untried| moves & untried)
     }
 
     /// Visits one move and all below it. Returns whether the visitor stopped.
+    ///
+    /// The pusher and the block count travel in registers; the fields stay those of the start.
     #[inline(never)]
     fn step<const DIRECTION: usize, V: Visitor>(
         &mut self,
@@ -83,32 +74,37 @@ impl<W: Word> Position<W> {
         inherited: V::Heirloom,
     ) -> bool {
         let direction = Direction::from_bits(DIRECTION);
-        let hit = advance(from, direction, self.distance(from, direction));
-        let (landing, rest) = (advance(hit, direction, 1), self.pile(hit) - 1);
-        if self.is_past_edge(landing, direction) {
+        // Wrapping changes no cell on the grid, and once here spares every index its own.
+        let wrap = |cell: Cell| Cell::new(cell.row % W::BITS, cell.col % W::BITS);
+        let hit = advance(wrap(from), direction, self.distance(from, direction));
+        if self.is_past_edge(advance(hit, direction, 1), direction) {
             return self.step_to_edge(from, direction, blocks, visitor, inherited);
         }
-        // A rest lands in the next cell, which leaves no run-up that way.
-        let moves = self.moves_from(hit) & !(Moves::from(rest != 0) << DIRECTION);
-        let arrival = Arrival { direction, blocks: blocks - 1, moves };
-        let heirloom = match arrive(visitor, inherited, arrival) {
-            Continue(heirloom) => heirloom,
-            Break(stopped) => return stopped,
+        let (hit, blocks) = (wrap(hit), blocks - 1);
+        let arrival = Arrival { direction, blocks, moves: self.moves_after(hit, direction) };
+        let heirloom = match visitor.visit(inherited, arrival) {
+            Flow::Enter(heirloom) => heirloom,
+            Flow::Skip => return false,
+            Flow::Stop => return self.unwind(visitor, hit, direction, Moves::MAX),
         };
 
-        let (row, col) = (self.rows[hit.row], self.cols[hit.col]);
+        let (pile, row, col) = (self.pile(hit), self.rows[hit.row], self.cols[hit.col]);
         self.heights[hit.row][hit.col] = 0;
         self.rows[hit.row] = row ^ W::bit(hit.col);
         self.cols[hit.col] = col ^ W::bit(hit.row);
-        let untried = if rest == 0 {
-            self.walk_from(hit, blocks - 1, moves, visitor, heirloom)
+        let open = |way| is_open(row, col, hit, Direction::from_bits(way));
+        let untried = if pile == 1 {
+            each_way!(WAY => open(WAY) && self.step::<WAY, V>(hit, blocks, visitor, heirloom))
         } else {
-            let under = self.pile(landing);
-            let (row, col) = (self.rows[landing.row], self.cols[landing.col]);
-            self.heights[landing.row][landing.col] = under + rest;
+            let landing = advance(hit, direction, 1);
+            let (under, row, col) =
+                (self.pile(landing), self.rows[landing.row], self.cols[landing.col]);
+            self.heights[landing.row][landing.col] = under + pile - 1;
             self.rows[landing.row] = row | W::bit(landing.col);
             self.cols[landing.col] = col | W::bit(landing.row);
-            let untried = self.walk_from(hit, blocks - 1, moves, visitor, heirloom);
+            let untried = each_way!(WAY => {
+                WAY != DIRECTION && open(WAY) && self.step::<WAY, V>(hit, blocks, visitor, heirloom)
+            });
             self.heights[landing.row][landing.col] = under;
             match direction {
                 Direction::Up | Direction::Down => self.rows[landing.row] = row,
@@ -116,9 +112,28 @@ impl<W: Word> Position<W> {
             }
             untried
         };
-        self.heights[hit.row][hit.col] = rest + 1;
+        self.heights[hit.row][hit.col] = pile;
         (self.rows[hit.row], self.cols[hit.col]) = (row, col);
-        untried.inspect(|&untried| visitor.unwind(direction, untried)).is_some()
+        untried.is_some_and(|untried| self.unwind(visitor, hit, direction, untried))
+    }
+
+    /// The moves once `hit` is hit. A rest lands in the next cell, which leaves no run-up that way.
+    #[inline(always)]
+    fn moves_after(&self, hit: Cell, direction: Direction) -> Moves {
+        self.moves_from(hit) & !(Moves::from(self.pile(hit) > 1) << direction as u8)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn unwind(
+        &self,
+        visitor: &mut impl Visitor,
+        hit: Cell,
+        direction: Direction,
+        untried: Moves,
+    ) -> bool {
+        visitor.unwind(direction, self.moves_after(hit, direction) & untried);
+        true
     }
 
     /// [`Self::step`] where the edge rule may have a say.
@@ -133,36 +148,17 @@ impl<W: Word> Position<W> {
     ) -> bool {
         let start = (self.pusher, self.blocks);
         (self.pusher, self.blocks) = (from, blocks);
-        let stopped = self.apply(direction).is_some_and(|undo| {
-            let arrival = Arrival { direction, blocks: self.blocks, moves: self.moves() };
-            let stopped = match arrive(visitor, inherited, arrival) {
-                Continue(heirloom) => {
-                    let untried = self.walk(arrival.moves, visitor, heirloom);
-                    untried.inspect(|&untried| visitor.unwind(direction, untried)).is_some()
-                }
-                Break(stopped) => stopped,
+        let untried = self.apply(direction).and_then(|undo| {
+            let (blocks, moves) = (self.blocks, self.moves());
+            let untried = match visitor.visit(inherited, Arrival { direction, blocks, moves }) {
+                Flow::Enter(heirloom) => self.walk(moves, visitor, heirloom),
+                Flow::Skip => None,
+                Flow::Stop => Some(moves),
             };
             self.undo(&undo);
-            stopped
+            untried
         });
         (self.pusher, self.blocks) = start;
-        stopped
-    }
-}
-
-/// Goes on if there are children to visit. Otherwise says whether the visitor stopped.
-#[inline(always)]
-fn arrive<V: Visitor>(
-    visitor: &mut V,
-    inherited: V::Heirloom,
-    arrival: Arrival,
-) -> ControlFlow<bool, V::Heirloom> {
-    match visitor.visit(inherited, arrival) {
-        Flow::Enter(heirloom) if arrival.moves != 0 => Continue(heirloom),
-        Flow::Enter(_) | Flow::Skip => Break(false),
-        Flow::Stop => {
-            visitor.unwind(arrival.direction, arrival.moves);
-            Break(true)
-        }
+        untried.inspect(|&untried| visitor.unwind(direction, untried)).is_some()
     }
 }

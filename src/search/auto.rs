@@ -17,9 +17,10 @@ pub fn search<W: Word>(task: &Task<W>) -> Verdict {
 fn take_turns<W: Word>(task: &Task<W>) -> ControlFlow<Verdict, Infallible> {
     sweep(task)?;
     let (mut beam, mut exact) = (Beam::new(task), Dfs::new(task));
+    let share = exact_share(task.root.blocks());
     loop {
-        let cost = beam.advance()?;
-        exact.advance((cost as f64 * exact_share(task.root.blocks())).ceil() as u64)?;
+        let cost = beam.advance(1.0 / (1.0 + share))?;
+        exact.advance((cost as f64 * share).ceil() as u64)?;
     }
 }
 

@@ -9,7 +9,7 @@ mod sweep;
 mod tree;
 mod walker;
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{self, Break};
 use std::time::Duration;
 
 pub use ranking::rank_openings;
@@ -22,14 +22,6 @@ use crate::position::Word;
 use pace::{Pace, Taper};
 use pass::Pass;
 use walker::Walker;
-
-pub fn tune(name: &str, default: f64) -> f64 {
-    static V: std::sync::OnceLock<Vec<(String, f64)>> = std::sync::OnceLock::new();
-    V.get_or_init(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect())
-        .iter()
-        .find(|v| v.0 == name)
-        .map_or(default, |v| v.1)
-}
 
 /// How much wider each pass is than the one before.
 const GROWTH: usize = 4;
@@ -46,14 +38,14 @@ pub struct Beam<'a, W: Word> {
 
 impl<'a, W: Word> Beam<'a, W> {
     pub fn new(task: &'a Task<'a, W>) -> Self {
-        let taper = Taper::new(task.root.blocks(), task.root.width() + task.root.height());
+        let taper = Taper::new(&task.root);
         Self { task, walkers: Vec::new(), taper, pace: Pace::default(), widest: 0, passes: 0 }
     }
 
     /// Widens until there is a verdict, or until the widest pass that memory allows has failed.
     pub fn finish(mut self) -> Verdict {
         while self.widest < self.width_within(self.task.memory.capacity()) {
-            if let Break(verdict) = self.advance() {
+            if let Break(verdict) = self.advance(1.0) {
                 return verdict;
             }
         }
@@ -61,8 +53,10 @@ impl<'a, W: Word> Beam<'a, W> {
     }
 
     /// Makes the next pass. If that fails, gives its cost in nodes of the exact search.
-    pub fn advance(&mut self) -> ControlFlow<Verdict, u64> {
-        let (width, _memory) = match self.reserve(self.next_width()) {
+    ///
+    /// `portion` is how much of the time and nodes that are left is the beam's to plan with.
+    pub fn advance(&mut self, portion: f64) -> ControlFlow<Verdict, u64> {
+        let (width, _memory) = match self.reserve(self.next_width(portion)) {
             Ok(reserved) => reserved,
             Err(limit) => return Break(limit.into()),
         };
@@ -70,20 +64,13 @@ impl<'a, W: Word> Beam<'a, W> {
         // A pass that is no wider than an earlier one needs luck, or it would fail the same way.
         let salt = if width > self.widest { 0 } else { self.passes };
         self.widest = self.widest.max(width);
-        let cost = Pass::new(self, width, salt).run()?;
-        if tune("ONE", 0.) > 0. {
-            return Break(Limit::Memory.into());
-        }
-        Continue(cost)
+        Pass::new(self, width, salt).run()
     }
 
-    fn next_width(&self) -> usize {
-        if tune("ONE", 0.) > 0. {
-            return tune("ONE", 0.) as usize;
-        }
+    fn next_width(&self, portion: f64) -> usize {
         let first = if self.task.fine_grained { 1 } else { GROWTH };
         let wanted = (self.widest * GROWTH).max(first);
-        let affordable = self.pace.affordable_width(self.task, self.taper.total());
+        let affordable = self.pace.affordable_width(self.task, self.taper.total() / portion);
         // The last pass that the limits allow takes all that they have left. It may turn out to be
         // faster than the passes before, so it gets room to grow.
         if affordable < 3 * wanted { affordable + affordable / 2 } else { wanted }

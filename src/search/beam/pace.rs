@@ -2,26 +2,29 @@
 
 use std::time::Duration;
 
-use super::tune;
-use crate::position::Word;
+use crate::position::{Position, Word};
 use crate::search::solver::Task;
+
+/// The piles for each line below which the game is nearly over.
+const ENDING: f64 = 0.3;
 
 /// The share of the full width that a layer gets, by the blocks that it has left.
 ///
 /// A crowded board has many answers and forgives a narrow beam, and so do the last few moves.
-/// Width pays in between, at about one block for each line.
+/// Width pays in between, at up to one pile for each line.
 pub struct Taper {
     /// The sum of the shares up to each number of blocks left.
     sums: Vec<f64>,
 }
 
 impl Taper {
-    pub fn new(blocks: usize, lines: usize) -> Self {
-        let (low, full, floor) = (tune("LOW", 0.75), tune("FULL", 1.5), tune("FLOOR", 0.0));
+    pub fn new<W: Word>(root: &Position<W>) -> Self {
+        let blocks = root.blocks();
+        let piles_per_block = root.piles().count() as f64 / blocks as f64;
         let share = |left: usize| {
-            let density = (left + 1) as f64 / lines as f64;
-            let (rising, falling) = (density / low, full / density);
-            rising.min(falling * falling + floor).min(1.0)
+            let piles_per_line = (left + 1) as f64 * piles_per_block / root.lines() as f64;
+            let (rising, falling) = (piles_per_line / ENDING, 1.0 / piles_per_line);
+            rising.min(falling * falling).min(1.0)
         };
         let add = |sum: &mut f64, left| {
             *sum += share(left);

@@ -6,8 +6,14 @@ use super::walker::{Layer, Walker};
 use crate::position::Word;
 use crate::search::solver::Task;
 
+/// More would take long enough to miss a timeout, on a board that is out of reach anyway.
+const MOST_EVALUATED: usize = 1000;
+
 /// Sorts the openings by their evaluation, best first. Those without a next move come last.
 pub fn rank_openings<W: Word>(task: &mut Task<W>) {
+    if task.openings.len() > MOST_EVALUATED {
+        return task.openings.sort_unstable();
+    }
     let (trunk, mut brood) = (Trunk::default(), Brood::default());
     let leaves: Vec<_> = Leaf::openings(task.openings.len()).collect();
     brood.reset(leaves.len(), u64::MAX);

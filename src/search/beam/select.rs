@@ -108,14 +108,13 @@ impl Selector {
         refill(&mut self.ranks, groups);
         refill(&mut self.sizes, buckets);
         refill(&mut self.buckets, count);
-        let crowding = super::tune("CR", 8.) as u32;
         let salt = self.salt.wrapping_mul(0x85EB_CA6B);
         for entry in &self.entries {
             let slot = &mut self.seen[((u64::from(entry.identity) * slots as u64) >> 32) as usize];
             let is_new = std::mem::replace(slot, entry.identity | 1) != entry.identity | 1;
             let rank = &mut self.ranks[(usize::from(entry.group) * groups) >> 16];
-            let penalty = log2_scaled(u32::from(*rank) + 1) * crowding / 8
-                + (entry.identity.wrapping_mul(salt) >> 24);
+            let penalty =
+                log2_scaled(u32::from(*rank) + 1) + (entry.identity.wrapping_mul(salt) >> 24);
             *rank = rank.saturating_add(is_new.into());
             let bucket = (u32::from(entry.deficit) + penalty).min(RANGE as u32 - 1) >> shift;
             self.sizes[bucket as usize] += u32::from(is_new);
@@ -130,7 +129,7 @@ fn refill<T: Clone + Default>(values: &mut Vec<T>, length: usize) {
     values.resize(length, T::default());
 }
 
-/// About 256 times the logarithm to base 2, read off the bits of a float so that it is the same on
+/// About [`SCORE_ONE`] times the logarithm to base 2, read off the bits of a float so that it is the same on
 /// every platform.
 fn log2_scaled(value: u32) -> u32 {
     ((value as f32).to_bits() - 1f32.to_bits()) >> 15

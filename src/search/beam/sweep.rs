@@ -13,7 +13,6 @@ use ahash::{AHashMap, RandomState};
 
 use super::scout::Brood;
 use super::tree::{Leaf, SEGMENT, Trunk};
-use super::tune;
 use super::walker::{EVALUATION_COST, Layer, Walker};
 use crate::position::{Position, Word};
 use crate::puzzle::Direction;
@@ -21,6 +20,10 @@ use crate::search::Verdict;
 use crate::search::dfs::Dive;
 use crate::search::solver::Task;
 
+/// The moves from one layer to the next.
+const STRIDE: usize = 3;
+/// With this many blocks left, a full search costs about as much as evaluating another layer.
+const ENDING: usize = 27;
 /// The work after which the sweep gives way to searches that use every thread: about 10 ms.
 const PATIENCE: u64 = 1 << 20;
 const FINE_PATIENCE: u64 = 1 << 11;
@@ -29,12 +32,7 @@ const ROOM: usize = 256;
 
 /// Gives no verdict if the board is too large, or too hard for one thread in a moment.
 pub fn sweep<W: Word>(task: &Task<W>) -> ControlFlow<Verdict> {
-    // With this many blocks left, a full search costs about as much as evaluating the next layer.
-    let (stride, ending) = if task.fine_grained {
-        (2, 3)
-    } else {
-        (tune("K", 3.) as usize, tune("END", 27.) as usize)
-    };
+    let (stride, ending) = if task.fine_grained { (2, 3) } else { (STRIDE, ENDING) };
     let last = (task.root.blocks() - 1).saturating_sub(ending).next_multiple_of(stride);
     if last >= SEGMENT {
         return Continue(());

@@ -37,6 +37,7 @@ pub struct Layer<'a> {
     pub goal: usize,
     trunk: &'a Trunk,
     openings: &'a [Opening],
+    network: &'static Network,
     output: Vector,
 }
 
@@ -44,8 +45,9 @@ impl<'a> Layer<'a> {
     /// Parents and children must end in the same segment.
     pub fn new<W: Word>(task: &'a Task<W>, trunk: &'a Trunk, depth: usize, goal: usize) -> Self {
         let left = task.root.blocks().saturating_sub(1 + goal);
-        let output = Network::embedded().output(left, task.root.width() + task.root.height());
-        Self { depth, goal, trunk, openings: &task.openings, output }
+        let network = Network::for_density(left, task.root.lines());
+        let output = network.output(left, task.root.lines());
+        Self { depth, goal, trunk, openings: &task.openings, network, output }
     }
 }
 
@@ -53,7 +55,7 @@ impl<W: Word> Walker<W> {
     pub fn new(root: &Position<W>) -> Box<Self> {
         Box::new(Self {
             position: root.clone(),
-            evaluator: Evaluator::new(Network::embedded(), root),
+            evaluator: Evaluator::new(Network::for_density(root.blocks(), root.lines()), root),
             played: Vec::with_capacity(root.blocks()),
             path: vec![NOWHERE; root.blocks() / SEGMENT + 1].into(),
         })
@@ -75,6 +77,9 @@ impl<W: Word> Walker<W> {
     ///
     /// All CPUs compute the same integers, so results never depend on which it is.
     pub fn expand(&mut self, parents: &[Leaf], layer: &Layer, brood: &mut Brood) {
+        if !self.evaluator.uses(layer.network) {
+            self.evaluator = Evaluator::new(layer.network, &self.position);
+        }
         dispatch!(Level::new(), simd => self.expand_with(simd, parents, layer, brood));
     }
 

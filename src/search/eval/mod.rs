@@ -50,8 +50,7 @@ pub struct Evaluator<W: Word> {
 }
 
 impl<W: Word> Evaluator<W> {
-    /// An evaluator for positions that follow from `root`.
-    #[inline(always)]
+    /// An evaluator that starts from `root`.
     pub fn new(network: &'static Network, root: &Position<W>) -> Self {
         let axis = |count: usize, length: usize| {
             let mut accumulators = [Vector([0; HIDDEN]); Board::MAX_SIDE + 2 * REACH];
@@ -80,6 +79,10 @@ impl<W: Word> Evaluator<W> {
         };
         root.piles().for_each(|pile| evaluator.touch(pile));
         evaluator
+    }
+
+    pub fn uses(&self, network: &Network) -> bool {
+        std::ptr::eq(self.network, network)
     }
 
     /// Notes that the pile on `cell` may have changed.

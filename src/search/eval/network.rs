@@ -4,11 +4,14 @@
 //! to that line, and one to each of the crossing lines that it stands in or could be pushed into.
 //! The score is a weighted sum of the clipped accumulators, plus a weight for each pile's two views.
 
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
 use fearless_simd::{i16x32, prelude::*};
 
 use super::features::{SIDES, VIEWS};
+
+/// The blocks for each line from which a position counts as crowded.
+const CROWDED_FROM: usize = 6;
 
 pub const HIDDEN: usize = 32;
 /// How many crossing lines to each side a pile adds to.
@@ -56,18 +59,20 @@ pub struct Network {
 }
 
 impl Network {
-    /// Decoded on first use, so that runs with only easy boards never touch the weights.
-    pub fn embedded() -> &'static Self {
-        static NETWORK: OnceLock<Network> = OnceLock::new();
-        if let Ok(p) = WP.get_or_init(|| std::env::var("WEIGHTS")) {
-            return NETWORK.get_or_init(|| Self::decode(&std::fs::read(p).unwrap()));
-        }
-        static WP: OnceLock<Result<String, std::env::VarError>> = OnceLock::new();
-        NETWORK.get_or_init(|| Self::decode(include_bytes!("weights.bin")))
+    /// The network for positions with `blocks` left on `lines` rows and columns. Sparse positions
+    /// have their own, since they are the hardest, and one network for all does worse on them.
+    ///
+    /// Each is decoded on first use, so that runs with only easy boards never touch the weights.
+    pub fn for_density(blocks: usize, lines: usize) -> &'static Self {
+        static SPARSE: LazyLock<Network> =
+            LazyLock::new(|| Network::decode(include_bytes!("sparse.bin")));
+        static CROWDED: LazyLock<Network> =
+            LazyLock::new(|| Network::decode(include_bytes!("crowded.bin")));
+        if blocks < CROWDED_FROM * lines { &SPARSE } else { &CROWDED }
     }
 
     /// Reads [`WEIGHTS`] little-endian `i16`s.
-    pub fn decode(bytes: &[u8]) -> Self {
+    fn decode(bytes: &[u8]) -> Self {
         let (pairs, _) = bytes.as_chunks::<2>();
         assert_eq!(pairs.len(), WEIGHTS, "the weights are for a network of another shape");
         let weight = |at: usize| i16::from_le_bytes(pairs[at]);

@@ -61,7 +61,8 @@ fn recompute<W: Word>(network: &Network, position: &Position<W>, output: &Vector
 
 /// Wanders back and forth through a game, and scores some of the positions on the way.
 fn wander<W: Word>(board: &Board, edge: EdgeRule, level: Level, rng: &mut Rng) -> usize {
-    let (network, mut position) = (Network::embedded(), Position::<W>::new(board, edge));
+    let mut position = Position::<W>::new(board, edge);
+    let network = Network::for_density(position.blocks(), position.lines());
     let (mut evaluator, openings) =
         (Evaluator::new(network, &position), position.distinct_openings());
     let (mut undos, mut scored) = (Vec::new(), 0);
@@ -81,7 +82,7 @@ fn wander<W: Word>(board: &Board, edge: EdgeRule, level: Level, rng: &mut Rng) -
             .flat_map(|undo| [undo.hit, undo.landing])
             .for_each(|cell| evaluator.touch(cell));
         if !undos.is_empty() && rng.chance(0.15) {
-            let output = network.output(position.blocks(), board.width() + board.height());
+            let output = network.output(position.blocks(), position.lines());
             let score = dispatch!(level, simd => evaluator.score(simd, &position, &output));
             assert_eq!(score, recompute(network, &position, &output), "{board:?} {edge}");
             scored += 1;

@@ -7,7 +7,6 @@ mod pupil;
 
 use rayon::prelude::*;
 
-use super::beam::tune;
 use super::eval::network::WEIGHTS;
 use crate::generate::Rng;
 use model::Aligned;
@@ -17,21 +16,27 @@ use pupil::Pupil;
 /// Fixed, so that the weights do not depend on the number of threads.
 const CLASSES: usize = 2;
 const PUPILS_PER_CLASS: usize = 8;
-const STEPS_PER_PUPIL: usize = 16;
+const STEPS_PER_PUPIL: usize = 48;
+/// At the start. It falls evenly to zero.
+const LEARNING_RATE: f32 = 0.008;
 
-/// Trains from scratch and returns the contents of `weights.bin`.
+/// Trains a network from scratch, on boards of up to `density` blocks a line, and returns its weights.
 ///
 /// `report` gets the number of updates done and the share of recent moves at which the planted
 /// position fell out of the beam, five times in all.
-pub fn train(seed: u64, updates: usize, mut report: impl FnMut(usize, f32)) -> Vec<u8> {
+pub fn train(
+    seed: u64,
+    density: f64,
+    updates: usize,
+    mut report: impl FnMut(usize, f32),
+) -> Vec<u8> {
     let mut optimiser = Optimiser::new(&mut Rng::new(seed, 0));
-    let mut streams = (1..).map(|stream| Pupil::new(Rng::new(seed, stream)));
+    let mut streams = (1..).map(|stream| Pupil::new(Rng::new(seed, stream), density));
     let mut class = || {
         (streams.by_ref().take(PUPILS_PER_CLASS).collect::<Vec<_>>(), Aligned::zeros(WEIGHTS), 0.0)
     };
     let mut classes: [_; CLASSES] = std::array::from_fn(|_| class());
     let period = updates.div_ceil(5);
-    let rate = tune("LR", 0.006) as f32;
 
     for update in 1..=updates {
         let weights = &*optimiser.weights.floats();
@@ -45,7 +50,7 @@ pub fn train(seed: u64, updates: usize, mut report: impl FnMut(usize, f32)) -> V
         let [(_, gradient, _), others @ ..] = &mut classes;
         let gradient = gradient.floats();
         others.iter_mut().for_each(|(_, other, _)| add(gradient, other.floats()));
-        optimiser.step(gradient, rate * (1.0 - (update - 1) as f32 / updates as f32));
+        optimiser.step(gradient, LEARNING_RATE * (1.0 - (update - 1) as f32 / updates as f32));
         if update % period == 0 {
             let falls: f32 = classes.iter_mut().map(|(_, _, falls)| std::mem::take(falls)).sum();
             report(update, falls / (period * CLASSES * PUPILS_PER_CLASS * STEPS_PER_PUPIL) as f32);

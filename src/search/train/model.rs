@@ -66,7 +66,7 @@ impl Pass {
     pub fn load<W: Word>(&mut self, position: &Position<W>, phase_blocks: usize) {
         self.counts = [position.height(), position.width()];
         self.blocks = position.blocks() as f32;
-        let (knot, share) = phase(phase_blocks, position.width() + position.height());
+        let (knot, share) = phase(phase_blocks, position.lines());
         self.phase = (knot, share as f32 / 256.0);
 
         let mut lines = [PerLine::<W, _>::filled(Line::<W>::EMPTY); 2];

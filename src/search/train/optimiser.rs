@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 
 use super::model::Aligned;
 use crate::generate::Rng;
-use crate::search::beam::tune;
 use crate::search::eval::features::{PUSHER, SIDES, SINGLE, TALL, VIEWS, kind_of, with_kind};
 use crate::search::eval::network::{BIASES_AT, BLOCK_AT, EMBEDDINGS_AT, OUTPUTS_AT, PAIRS_AT};
 use crate::search::eval::network::{HIDDEN, HIDDEN_ONE, PHASES, SCORE_ONE, TAPS, WEIGHTS, pair_of};
+
+const WEIGHT_DECAY: f32 = 0.01;
 
 /// `length` weights from `weight` on include the parameters from `parameter` on.
 struct Tie {
@@ -49,8 +50,8 @@ impl Optimiser {
             });
             ties.push(Tie { weight, parameter, length });
         };
-        let common = Habit { spread: tune("INIT", 0.2) as f32, pace: 1.0 };
-        let specific = Habit { spread: 0.0, pace: tune("PACE", 0.5) as f32 };
+        let common = Habit { spread: 0.2, pace: 1.0 };
+        let specific = Habit { spread: 0.0, pace: 0.5 };
         let sides = SIDES * SIDES;
         let unordered = |both: usize| {
             (both / SIDES).min(both % SIDES) * SIDES + (both / SIDES).max(both % SIDES)
@@ -114,7 +115,6 @@ impl Optimiser {
         }
         self.steps += 1;
         let warm_up = (1.0 - 0.998f32.powi(self.steps)).sqrt();
-        let decay = tune("WD", 0.01) as f32;
         let moments = self.means.iter_mut().zip(&mut self.squares);
         let inputs = self.gradient.iter().zip(&self.paces);
         for ((parameter, (mean, square)), (slope, pace)) in
@@ -123,8 +123,9 @@ impl Optimiser {
             // The tiny terms keep idle moments clear of subnormal numbers, which are slow.
             *mean = 0.9 * *mean + 0.1 * slope + 1e-20;
             *square = 0.998 * *square + 0.002 * slope * slope + 1e-20;
-            *parameter -=
-                rate * pace * (warm_up * *mean / (square.sqrt() + 0.01) + decay * *parameter);
+            *parameter -= rate
+                * pace
+                * (warm_up * *mean / (square.sqrt() + 0.01) + WEIGHT_DECAY * *parameter);
         }
         self.sum_weights();
     }

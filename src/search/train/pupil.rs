@@ -28,6 +28,7 @@ struct Candidate {
 
 pub struct Pupil {
     rng: Rng,
+    density: f64,
     /// The planted position comes first.
     beam: Vec<State>,
     /// The planted moves still to play, last first.
@@ -38,8 +39,15 @@ pub struct Pupil {
 }
 
 impl Pupil {
-    pub fn new(rng: Rng) -> Self {
-        Self { rng, beam: Vec::new(), planted: Vec::new(), phase_blocks: 0, passes: Vec::new() }
+    pub fn new(rng: Rng, density: f64) -> Self {
+        Self {
+            rng,
+            density,
+            beam: Vec::new(),
+            planted: Vec::new(),
+            phase_blocks: 0,
+            passes: Vec::new(),
+        }
     }
 
     /// Plays `steps` layers and adds their gradients. Returns how often the planted position fell out.
@@ -52,7 +60,7 @@ impl Pupil {
     }
 
     fn start_lesson(&mut self) {
-        let (board, answer, edge) = lesson::draw(&mut self.rng);
+        let (board, answer, edge) = lesson::draw(&mut self.rng, self.density);
         let mut position = Box::new(Position::new(&board, edge));
         position.place(answer.start());
         self.beam = vec![State { position, hash: 0 }];
