@@ -1,7 +1,7 @@
 //! A fast, exact, parallel solver for PusherBoy puzzles (HDU 2821).
 //!
-//! A pusher starts on any empty cell of a grid and slides into piles of blocks. Each hit removes one
-//! block and moves the rest of the pile one cell on. The board is solved when no block is left.
+//! A pusher starts on any empty cell of a grid and slides into piles of blocks. Each hit removes
+//! one block and moves the rest of the pile one cell on. The board is solved when no block is left.
 //!
 //! ```
 //! use pusherboy::{EdgeRule, Options, parse, solve, verify};

@@ -40,7 +40,8 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// Takes in one more record. Its spelling does not count, so a recompressed input still matches.
+    /// Takes in one more record. Its spelling does not count, so a recompressed input still
+    /// matches.
     pub fn add(&mut self, record: &Record) {
         let (width, piles) =
             record.board.as_ref().map_or((0, &[][..]), |board| (board.width(), board.piles()));

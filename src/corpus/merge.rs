@@ -67,7 +67,8 @@ impl Part {
     }
 }
 
-/// Writes the `jsonl` results in `files` to `out` in input order, and tells `problem` of each fault.
+/// Writes the `jsonl` results in `files` to `out` in input order, and tells `problem` of each
+/// fault.
 ///
 /// Boards missing from the very end can be noticed only if a file still has its `.meta` beside it.
 /// Results under different edge rules, or from different input, are an error.

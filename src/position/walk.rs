@@ -44,7 +44,8 @@ macro_rules! each_way {
 }
 
 impl<W: Word> Position<W> {
-    /// Visits what follows from `moves`, some of this position's, and leaves the position as it was.
+    /// Visits what follows from `moves`, some of this position's, and leaves the position as it
+    /// was.
     ///
     /// If the visitor stops, gives the `moves` not tried. The visitor must also bound the depth,
     /// since each move takes a stack frame.

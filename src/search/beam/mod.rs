@@ -86,11 +86,8 @@ impl<'a, W: Word> Beam<'a, W> {
         loop {
             budget.check()?;
             let share = memory.free().max(memory.capacity() / crew.threads());
-            let width = wanted.min(self.width_within(if deterministic {
-                memory.capacity()
-            } else {
-                share
-            }));
+            let share = if deterministic { memory.capacity() } else { share };
+            let width = wanted.min(self.width_within(share));
             let bytes = width * Pass::<W>::bytes_per_leaf(&self.taper);
             if let Some(reservation) = memory.reserve(bytes.min(memory.capacity())) {
                 return Ok((width, reservation));

@@ -100,7 +100,8 @@ impl<'a, 'b, W: Word> Pass<'a, 'b, W> {
         (width as f64 * taper.share(left)).ceil() as usize
     }
 
-    /// Fills the broods with the children at depth `goal`. Gives their number, unless some are missing.
+    /// Fills the broods with the children at depth `goal`. Gives their number, unless some are
+    /// missing.
     fn expand(&mut self, goal: usize) -> ControlFlow<Verdict, Option<usize>> {
         let Self { beam: Beam { task, walkers, .. }, chunk, trunk, leaves, broods, .. } = self;
         let layer = Layer::new(task, trunk, self.depth, goal);

@@ -45,7 +45,8 @@ impl Brood {
 
     /// Adds the positions at depth `goal` below `parent`, which is `position` and at `depth`.
     ///
-    /// The parent counts as a node, since walking to it is work. Returns whether there is more to do.
+    /// The parent counts as a node, since walking to it is work. Returns whether there is more to
+    /// do.
     pub fn gather<W: Word>(
         &mut self,
         position: &mut Position<W>,

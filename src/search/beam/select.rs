@@ -62,7 +62,8 @@ impl Selector {
             .iter()
             .position(|&size| room.checked_sub(size).map(|left| room = left).is_none());
         let last = last.unwrap_or(buckets) as u16;
-        // Every child is copied and only the kept ones are counted, since a branch would be a coin toss.
+        // Every child is copied and only the kept ones are counted, since a branch would be a coin
+        // toss.
         refill(leaves, width + 1);
         let (mut kept, mut index) = (0, 0);
         for brood in broods {
@@ -129,8 +130,8 @@ fn refill<T: Clone + Default>(values: &mut Vec<T>, length: usize) {
     values.resize(length, T::default());
 }
 
-/// About [`SCORE_ONE`] times the logarithm to base 2, read off the bits of a float so that it is the same on
-/// every platform.
+/// About [`SCORE_ONE`] times the logarithm to base 2, read off the bits of a float so that it is
+/// the same on every platform.
 fn log2_scaled(value: u32) -> u32 {
     ((value as f32).to_bits() - 1f32.to_bits()) >> 15
 }

@@ -193,7 +193,8 @@ fn count_openings<W: Word>(task: &Task<W>, wanted: &CountOptions) -> Count {
 }
 
 impl<W: Word> Census<'_, W> {
-    /// Up to `nodes` more nodes for a tour that has `routes` so far. `Ok(0)` if it should just stop.
+    /// Up to `nodes` more nodes for a tour that has `routes` so far. `Ok(0)` if it should just
+    /// stop.
     fn refuel(&self, nodes: u64, routes: u128) -> Result<u64, Limit> {
         if self.stop.load(Relaxed) || routes >= self.room() {
             return Ok(0);

@@ -2,7 +2,8 @@
 //!
 //! Every line has an accumulator of [`HIDDEN`] numbers. A pile's view along a line adds one vector
 //! to that line, and one to each of the crossing lines that it stands in or could be pushed into.
-//! The score is a weighted sum of the clipped accumulators, plus a weight for each pile's two views.
+//! The score is a weighted sum of the clipped accumulators, plus a weight for each pile's two
+//! views.
 
 use std::sync::LazyLock;
 

@@ -20,7 +20,8 @@ const STEPS_PER_PUPIL: usize = 48;
 /// At the start. It falls evenly to zero.
 const LEARNING_RATE: f32 = 0.008;
 
-/// Trains a network from scratch, on boards of up to `density` blocks a line, and returns its weights.
+/// Trains a network from scratch, on boards of up to `density` blocks a line, and returns its
+/// weights.
 ///
 /// `report` gets the number of updates done and the share of recent moves at which the planted
 /// position fell out of the beam, five times in all.

@@ -50,7 +50,8 @@ impl Pupil {
         }
     }
 
-    /// Plays `steps` layers and adds their gradients. Returns how often the planted position fell out.
+    /// Plays `steps` layers and adds their gradients. Returns how often the planted position fell
+    /// out.
     pub fn study(&mut self, steps: usize, weights: &[f32], gradient: &mut [f32]) -> usize {
         let mut falls = 0;
         for _ in 0..steps {
@@ -82,7 +83,8 @@ impl Pupil {
         let total: f32 = candidates.iter().map(|candidate| (candidate.score - best).exp()).sum();
         for (index, (candidate, pass)) in candidates.iter().zip(&mut self.passes).enumerate() {
             let slope = (candidate.score - best).exp() / total - f32::from(index == 0);
-            // Most slopes are tiny. Rounding them at random, to zero or a fair size, saves their passes.
+            // Most slopes are tiny. Rounding them at random, to zero or a fair size, saves their
+            // passes.
             if slope.abs() >= SMALL_SLOPE {
                 pass.backward(slope, gradient);
             } else if self.rng.chance((slope.abs() / SMALL_SLOPE).into()) {
