@@ -1,4 +1,4 @@
-//! Seeded property tests of the parsers. `fuzz/` checks the same properties for longer.
+//! Seeded property tests of the parsers. `.fuzz/` checks the same properties for longer.
 
 use std::io::Cursor;
 
