@@ -1,4 +1,5 @@
 //! The library's hot paths on one thread. `scripts/figures.py` times the whole program.
+#![allow(missing_docs, reason = "criterion_group makes a public function without docs")]
 
 use std::hint::black_box;
 

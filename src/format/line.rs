@@ -25,9 +25,11 @@ struct Page {
     queries: VecDeque<(u64, String)>,
 }
 
-/// Whether a line belongs to a web page.
+/// Whether a line belongs to a web page. Without a value after it, the word could be part of a row.
 pub fn is_markup(text: &str) -> bool {
-    text.starts_with('<') || text.to_ascii_lowercase().contains("flashvars")
+    let sets_level = |(_, after): (&str, &str)| after.contains('=');
+    text.starts_with('<')
+        || text.to_ascii_lowercase().split_once("flashvars").is_some_and(sets_level)
 }
 
 /// Whether a line is rows between commas, perhaps with a slip in one, rather than a sentence.

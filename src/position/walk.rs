@@ -39,7 +39,11 @@ macro_rules! each_way {
         each_way!($way => $stops, 0 1 2 3)
     };
     ($way:ident => $stops:expr, $($number:literal)+) => {
-        $(if { const $way: usize = $number; $stops } { Some(!1 << $number) } else)+ { None::<Moves> }
+        $(if { const $way: usize = $number; $stops } {
+            Some(!1 << $number)
+        } else)+ {
+            None::<Moves>
+        }
     };
 }
 

@@ -11,9 +11,9 @@ pub fn draw(seed: u64, number: u64, edge: EdgeRule, contest: bool) -> Board {
         let (long, short, blocks) = match rng.below(256) {
             // Hard enough for the searches to split their work unprompted.
             0 if !contest => (rng.between(12, 18), rng.between(12, 18), rng.between(26, 36)),
-            ..12 => (rng.between(13, longest), rng.between(1, 4), rng.between(1, 9)),
-            ..40 => (rng.between(1, 16), 1, rng.between(usize::from(contest), 8)),
-            ..80 => (rng.between(2, 5), rng.between(2, 5), rng.between(1, 10)),
+            0..12 => (rng.between(13, longest), rng.between(1, 4), rng.between(1, 9)),
+            12..40 => (rng.between(1, 16), 1, rng.between(usize::from(contest), 8)),
+            40..80 => (rng.between(2, 5), rng.between(2, 5), rng.between(1, 10)),
             _ => (rng.between(5, 11), rng.between(4, 10), rng.between(1, 16)),
         };
         let (width, height) = if rng.chance(0.5) { (long, short) } else { (short, long) };

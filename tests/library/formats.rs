@@ -26,7 +26,10 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
 
 #[test]
 fn every_format_is_detected_and_gives_back_its_boards_whichever_comes_first() {
-    let mut boards = ["a", ".", "abc", "a,b,c", ".,.", "zz,zz", "..a.", "x,y"].map(board).to_vec();
+    let mut boards =
+        ["a", ".", "abc", "a,b,c", ".,.", "zz,zz", "..a.", "x,y", "flashvars", "flashvars"]
+            .map(board)
+            .to_vec();
     boards.extend(generate(Recipe::new(128, 128, 60_000).kind(Kind::Random), 1));
     for &format in BoardFormat::ALL {
         for _ in 0..boards.len() {

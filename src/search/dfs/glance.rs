@@ -28,7 +28,8 @@ pub fn glance<W: Word>(task: &mut Task<W>) -> ControlFlow<Verdict> {
         task.root.place(opening.start());
         if dive.fuel > 0 && task.root.walk(1 << opening.direction() as u8, &mut dive, ()).is_none()
         {
-            task.openings.retain(|&other| other != opening);
+            let place = task.openings.iter().position(|&other| other == opening);
+            task.openings.swap_remove(place.expect("it was found there"));
         } else if dive.fewest_left == 0 {
             break Break(Verdict::Solved(opening.solution(dive.moves().skip(1))));
         } else {
