@@ -16,7 +16,7 @@ CORPORA = {
     "large": "20 x 20, 40 blocks",
     "unsolvable": "16 x 16, 34 blocks",
 }
-HARD_UNSOLVABLE = "--kind random --size 16x16 --blocks 60 --seed 1"
+HARD_UNSOLVABLE = "--kind random --size 16x16 --blocks 60 --seed 2"
 
 
 def speed_corpora() -> dict[str, str]:
