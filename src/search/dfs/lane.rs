@@ -47,9 +47,10 @@ impl Lane {
     /// Moves work at a [`fork_depth`](Self::fork_depth) to a new lane.
     pub fn fork(&mut self, depth: usize) -> Self {
         if depth == 0 {
-            let middle = self.waiting.start + self.waiting.len() / 2;
-            let given = middle..self.waiting.end;
-            self.waiting.end = middle;
+            // Only one opening stays, so that those searched at a time are the most promising.
+            let is_busy = self.path.iter().any(|waypoint| waypoint.untried != 0);
+            let given = self.waiting.start + usize::from(!is_busy)..self.waiting.end;
+            self.waiting.end = given.start;
             return Self::new(given);
         }
         // The waypoints above have nothing untried, so the copy duplicates no work.
