@@ -1,7 +1,6 @@
 """Runs sections, and puts each one's table between its markers in the document."""
 
 import argparse
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -35,10 +34,9 @@ def main() -> None:
     for name in names:
         text = markdown(SECTIONS[name]())
         print(text, flush=True)
-        before, _, after = re.split(
-            f"(?<=<!-- {name} -->\n)(.*?)(?=<!-- end)", DOCUMENT.read_text(), flags=re.DOTALL
-        )
-        DOCUMENT.write_text(before + text + after)
+        start, end = f"<!-- {name} -->\n", "<!-- end -->"
+        before, rest = DOCUMENT.read_text().split(start)
+        DOCUMENT.write_text(before + start + text + rest[rest.index(end) :])
 
 
 main()
