@@ -11,7 +11,7 @@ use super::error::{Fault, InputError};
 use super::lines::{Line, Lines};
 use super::text::{excerpt, is_integer, words};
 use super::{ResultFormat, jsonl};
-use crate::files::named_error;
+use crate::files::{is_stdin, named_error};
 use crate::puzzle::{Cell, EdgeRule, Solution};
 use crate::search::Status;
 
@@ -122,7 +122,7 @@ impl AnswerReader {
 
     /// A reader of a file; `-` is standard input.
     pub fn open(path: &Path) -> io::Result<Self> {
-        if path.as_os_str() == "-" {
+        if is_stdin(path) {
             return Ok(Self::new("<stdin>", io::stdin()));
         }
         let file = File::open(path).map_err(|error| named_error(path, error))?;

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{BoardFormat, Reader, Record, Shard};
-use crate::files::{named_error, same_file};
+use crate::files::{is_stdin, named_error, same_file};
 
 /// Where boards come from.
 ///
@@ -96,10 +96,6 @@ impl Input {
         }
         Some(hasher.digest())
     }
-}
-
-fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
 }
 
 fn regular_size(path: &Path) -> Option<u64> {

@@ -29,7 +29,11 @@ impl Lane {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.waiting.is_empty() && self.path.iter().all(|waypoint| waypoint.untried == 0)
+        self.waiting.is_empty() && !self.has_untried_moves()
+    }
+
+    fn has_untried_moves(&self) -> bool {
+        self.path.iter().any(|waypoint| waypoint.untried != 0)
     }
 
     /// The depth of the shallowest branch that can be given away with work left over.
@@ -48,8 +52,8 @@ impl Lane {
     pub fn fork(&mut self, depth: usize) -> Self {
         if depth == 0 {
             // Only one opening stays, so that those searched at a time are the most promising.
-            let is_busy = self.path.iter().any(|waypoint| waypoint.untried != 0);
-            let given = self.waiting.start + usize::from(!is_busy)..self.waiting.end;
+            let given =
+                self.waiting.start + usize::from(!self.has_untried_moves())..self.waiting.end;
             self.waiting.end = given.start;
             return Self::new(given);
         }
