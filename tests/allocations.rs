@@ -1,23 +1,18 @@
 //! Searches allocate as they set up and split work, and never for a node.
 //!
-//! This is a program of its own with one test, so that nothing else allocates meanwhile.
-
-use std::alloc::System;
+//! This is a program of its own, since the counter replaces the global allocator.
 
 use pusherboy::generate::{Generator, Kind, Recipe};
 use pusherboy::{Board, Options, Strategy, solve};
-use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
-#[global_allocator]
-static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
-
-fn allocations(board: &Board, strategy: Strategy, nodes: u64) -> usize {
+/// Counts on this thread alone, which does all the searching: the test harness allocates on another.
+fn allocations(board: &Board, strategy: Strategy, nodes: u64) -> u64 {
     let options = Options::new().strategy(strategy).threads(1).max_nodes(nodes);
-    let region = Region::new(ALLOCATOR);
-    let outcome = solve(board, &options);
-    let change = region.change();
-    assert!(outcome.nodes() > nodes / 2, "the board is too easy for this test");
-    change.allocations + change.reallocations
+    let counted = allocation_counter::measure(|| {
+        assert!(solve(board, &options).nodes() > nodes / 2, "the board is too easy for this test");
+    });
+    assert!(counted.count_total > 0, "the search ran on another thread");
+    counted.count_total
 }
 
 #[test]
