@@ -17,18 +17,21 @@ fn allocations(board: &Board, strategy: Strategy, nodes: u64) -> u64 {
 
 #[test]
 fn nodes_cost_no_allocations() {
-    let recipe = Recipe::new(30, 30, 150).kind(Kind::Random);
-    let board = Generator::new(recipe).unwrap().next().unwrap().unwrap().board;
-    // The first search also decodes the weights.
-    allocations(&board, Strategy::Dfs, 1000);
+    // The exact search has one walk for boards with few blocks, and one for the rest.
+    for (side, blocks) in [(14, 60), (30, 150)] {
+        let recipe = Recipe::new(side, side, blocks).kind(Kind::Random).seed(2);
+        let board = Generator::new(recipe).unwrap().next().unwrap().unwrap().board;
+        // The first search also decodes the weights, and makes the thread's tables.
+        allocations(&board, Strategy::Dfs, 1000);
 
-    // Up to its first split, the exact search allocates the same however far it goes.
-    assert_eq!(
-        allocations(&board, Strategy::Dfs, 1000),
-        allocations(&board, Strategy::Dfs, 15_000)
-    );
-    for &strategy in Strategy::ALL {
-        let count = allocations(&board, strategy, 2_000_000);
-        assert!(count < 2000, "{strategy} allocated {count} times in two million nodes");
+        // Up to its first split, the exact search allocates the same however far it goes.
+        assert_eq!(
+            allocations(&board, Strategy::Dfs, 1000),
+            allocations(&board, Strategy::Dfs, 30_000)
+        );
+        for &strategy in Strategy::ALL {
+            let count = allocations(&board, strategy, 2_000_000);
+            assert!(count < 2000, "{strategy} allocated {count} times in two million nodes");
+        }
     }
 }

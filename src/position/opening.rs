@@ -3,25 +3,33 @@
 use super::{Moves, Position, Undo, Word, advance};
 use crate::puzzle::{Cell, Direction, EdgeRule, Solution};
 
-/// A pile and the direction in which it is hit first. The least is the most promising.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Opening(u32);
+/// A pile and the direction in which it is hit first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Opening {
+    row: u8,
+    col: u8,
+    direction: Direction,
+}
 
 impl Opening {
+    fn new(pile: Cell, direction: Direction) -> Self {
+        Self { row: pile.row as u8, col: pile.col as u8, direction }
+    }
+
+    /// The opening that has this [`start`](Self::start).
     #[inline]
-    fn new(pile: Cell, direction: Direction, doubt: u8) -> Self {
-        Self(u32::from_be_bytes([doubt, pile.row as u8, pile.col as u8, direction as u8]))
+    pub fn from_start(start: Cell, direction: Direction) -> Self {
+        Self::new(advance(start, direction, 2), direction)
     }
 
     #[inline]
     pub fn pile(self) -> Cell {
-        let [_, row, col, _] = self.0.to_be_bytes();
-        Cell::new(row.into(), col.into())
+        Cell::new(self.row.into(), self.col.into())
     }
 
     #[inline]
     pub fn direction(self) -> Direction {
-        Direction::from_bits(self.0 as usize)
+        self.direction
     }
 
     /// The start cell nearest to the pile.
@@ -41,7 +49,7 @@ impl<W: Word> Position<W> {
     pub fn openings(&self) -> impl Iterator<Item = Opening> {
         self.piles().flat_map(move |pile| {
             let directions = u32::from(self.ways_to_open(pile)).ones().map(Direction::from_bits);
-            directions.map(move |direction| Opening::new(pile, direction, 0))
+            directions.map(move |direction| Opening::new(pile, direction))
         })
     }
 
@@ -53,25 +61,10 @@ impl<W: Word> Position<W> {
         a.pile() == b.pile() && self.pile(a.pile()) == 1
     }
 
-    /// One opening of each group that [`Self::are_alike`].
-    ///
-    /// A pile with little company in its lines is hard to reach later, so it is a promising start,
-    /// unless its rest would land in an empty line.
+    /// The first opening of each group that [`Self::are_alike`].
     pub fn distinct_openings(&self) -> Vec<Opening> {
-        const EMPTY_LINE: usize = 4;
-        let mut openings = Vec::with_capacity(4 * self.blocks.min(64));
-        for pile in self.piles() {
-            let (ways, tall) = (u32::from(self.ways_to_open(pile)), self.pile(pile) > 1);
-            let company = self.rows[pile.row].count_ones() + self.cols[pile.col].count_ones() - 2;
-            for direction in
-                (if tall { ways } else { ways.lowest() }).ones().map(Direction::from_bits)
-            {
-                let landing = advance(pile, direction, 1);
-                let line = [self.rows[landing.row], self.cols[landing.col]][direction as usize / 2];
-                let doubt = company + EMPTY_LINE * usize::from(tall & !line.any());
-                openings.push(Opening::new(pile, direction, doubt.min(255) as u8));
-            }
-        }
+        let mut openings: Vec<_> = self.openings().collect();
+        openings.dedup_by(|later, first| self.are_alike(*later, *first));
         openings
     }
 

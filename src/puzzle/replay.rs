@@ -99,7 +99,7 @@ impl Replay {
     }
 
     /// Plays a move. An illegal one is a [`VerifyError::Move`], and changes nothing.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, direction: Direction) -> Result<Step, VerifyError> {
         let (number, from) = (self.played + 1, self.pusher);
         let step = self.plan(direction);
@@ -118,7 +118,7 @@ impl Replay {
         Ok(step)
     }
 
-    #[inline]
+    #[inline(always)]
     fn plan(&self, direction: Direction) -> Result<Step, IllegalMove> {
         let next = |cell: Cell| cell.step(direction, self.width, self.height);
         let from = self.pusher;

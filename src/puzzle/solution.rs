@@ -40,7 +40,8 @@ impl Solution {
 
     /// The moves as a string of `U`, `D`, `L` and `R`.
     pub fn letters(&self) -> String {
-        self.moves.iter().map(|direction| direction.letter()).collect()
+        let letters = self.moves.iter().map(|direction| direction.letter() as u8).collect();
+        String::from_utf8(letters).expect("the letters are ASCII")
     }
 }
 

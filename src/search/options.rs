@@ -6,6 +6,9 @@ use std::time::Duration;
 use crate::named::named;
 use crate::puzzle::EdgeRule;
 
+/// Every thread has tables of its own, in the quarter of the memory that searches cannot reserve.
+const MEMORY_PER_THREAD: usize = 4 << 20;
+
 /// Which search answers a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -113,6 +116,8 @@ impl Options {
     }
 
     /// How many threads search at once; 0 means one for each core.
+    ///
+    /// Past two, there is at most one for each 4 MiB of [memory](Self::memory_mib).
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
@@ -150,7 +155,7 @@ impl Options {
     }
 
     pub(crate) fn thread_count(&self) -> usize {
-        thread_count(self.threads)
+        thread_count(self.threads).min((self.memory / MEMORY_PER_THREAD).max(2))
     }
 }
 

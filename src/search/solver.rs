@@ -1,4 +1,4 @@
-use std::ops::ControlFlow::Break;
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::beam::{Beam, rank_openings};
 use super::budget::{Budget, Watch};
@@ -80,7 +80,7 @@ impl Solver {
         let budget = Budget::start(&self.options, watch, board.blocks());
         let verdict = match board.blocks() {
             0 => Verdict::Solved(Solution::new(Cell::new(0, 0), Vec::new())),
-            _ => with_word!(board, W => self.search::<W>(board, &budget)),
+            _ => self.search(board, &budget),
         };
         if let Verdict::Solved(solution) = &verdict {
             let replayed = verify(board, solution, self.options.edge);
@@ -89,17 +89,31 @@ impl Solver {
         Outcome { verdict, nodes: budget.nodes(), elapsed: budget.elapsed(), left: budget.left() }
     }
 
+    fn search(&self, board: &Board, budget: &Budget) -> Verdict {
+        let glanced = match self.options.strategy {
+            Strategy::Beam => Continue(None),
+            _ => glance(board, &self.options, budget),
+        };
+        match glanced {
+            Break(verdict) => verdict,
+            Continue(openings) => {
+                with_word!(board, W => self.search_on::<W>(board, budget, openings))
+            }
+        }
+    }
+
+    /// Searches `openings`, or else all that the board has.
     // Not inlined, so that a small board does not pay for the stack frame of the largest.
     #[inline(never)]
-    fn search<W: Word>(&self, board: &Board, budget: &Budget) -> Verdict {
-        let mut task = self.task::<W>(board, budget, Position::distinct_openings);
-        let strategy = self.options.strategy;
-        if strategy != Strategy::Beam
-            && let Break(verdict) = glance(&mut task)
-        {
-            return verdict;
-        }
-        match strategy {
+    fn search_on<W: Word>(
+        &self,
+        board: &Board,
+        budget: &Budget,
+        openings: Option<Vec<Opening>>,
+    ) -> Verdict {
+        let mut task = self
+            .task::<W>(board, budget, |root| openings.unwrap_or_else(|| root.distinct_openings()));
+        match self.options.strategy {
             Strategy::Auto => auto::search(&task),
             Strategy::Dfs => {
                 rank_openings(&mut task);
@@ -109,23 +123,21 @@ impl Solver {
         }
     }
 
-    #[inline(always)]
     pub(super) fn task<'a, W: Word>(
         &'a self,
         board: &Board,
         budget: &'a Budget,
         openings: impl FnOnce(&Position<W>) -> Vec<Opening>,
     ) -> Task<'a, W> {
-        let mut task = Task {
-            root: Position::new(board, self.options.edge),
-            openings: Vec::new(),
+        let root = Position::new(board, self.options.edge);
+        Task {
+            openings: openings(&root),
+            root,
             budget,
             crew: &self.crew,
             memory: &self.memory,
             deterministic: self.options.deterministic,
             fine_grained: self.options.fine_grained,
-        };
-        task.openings = openings(&task.root);
-        task
+        }
     }
 }

@@ -87,7 +87,7 @@ fn json_results_have_the_promised_fields() {
         json!({"index": 1, "status": "invalid", "error": error}),
         json!({"index": 2, "status": "unsolvable"}),
         json!({"index": 3, "status": "solved", "row": 0, "col": 0, "moves": ""}),
-        json!({"index": 4, "id": "sample", "status": "unknown", "limit": "nodes", "left": 1}),
+        json!({"index": 4, "id": "sample", "status": "unknown", "limit": "nodes", "left": 2}),
     ];
     assert_eq!(results, expected);
 }

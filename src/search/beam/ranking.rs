@@ -12,7 +12,7 @@ const MOST_EVALUATED: usize = 1000;
 /// Sorts the openings by their evaluation, best first. Those without a next move come last.
 pub fn rank_openings<W: Word>(task: &mut Task<W>) {
     if task.openings.len() > MOST_EVALUATED {
-        return task.openings.sort_unstable();
+        return;
     }
     let (trunk, mut brood) = (Trunk::default(), Brood::default());
     let leaves: Vec<_> = Leaf::openings(task.openings.len()).collect();

@@ -23,9 +23,9 @@ use crate::search::solver::Task;
 /// The moves from one layer to the next.
 const STRIDE: usize = 3;
 /// With this many blocks left, a full search costs about as much as evaluating another layer.
-const ENDING: usize = 27;
-/// The work after which the sweep gives way to searches that use every thread: about 10 ms.
-const PATIENCE: u64 = 1 << 20;
+const ENDING: usize = 33;
+/// The work after which the sweep gives way to searches that use every thread.
+const PATIENCE: u64 = 1 << 21;
 const FINE_PATIENCE: u64 = 1 << 11;
 /// More than the openings of any board that is swept, or the children of one stride.
 const ROOM: usize = 256;
@@ -45,7 +45,7 @@ pub fn sweep<W: Word>(task: &Task<W>) -> ControlFlow<Verdict> {
         walker: Walker::new(&task.root),
         queues: vec![BinaryHeap::new(); layers.len()],
         brood: Brood::default(),
-        dive: Dive::new(task.root.blocks()),
+        dive: Dive::new(task.root.width(), task.root.height(), task.root.blocks()),
         seen: Seen::default(),
         work: 0,
     };
@@ -114,7 +114,7 @@ impl<W: Word> Sweep<'_, W> {
         let fuel = self.fuel()?;
         self.dive.fuel = fuel;
         let position = self.walker.visit(leaf, layer);
-        let stopped = position.walk(position.moves(), &mut self.dive, ()).is_some();
+        let stopped = self.dive.walk(position, position.moves()).is_some();
         self.task.budget.spend(fuel - self.dive.fuel, self.dive.fewest_left);
         self.work += fuel - self.dive.fuel;
         if self.dive.fewest_left == 0 {

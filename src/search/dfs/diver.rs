@@ -1,8 +1,8 @@
 //! One thread's position, and the loop that takes it through a lane.
 
+use super::POLL;
 use super::dive::Dive;
 use super::lane::{Lane, Waypoint};
-use super::{MAX_RECURSION, POLL};
 use crate::position::{Opening, Position, Undo, Word};
 
 pub struct Diver<W: Word> {
@@ -13,9 +13,9 @@ pub struct Diver<W: Word> {
 
 impl<W: Word> Diver<W> {
     pub fn new(root: &Position<W>) -> Box<Self> {
-        let blocks = root.blocks();
-        let dive = Dive::new(blocks);
-        Box::new(Self { position: root.clone(), frames: Vec::with_capacity(blocks), dive })
+        let frames = Vec::with_capacity(root.blocks());
+        let dive = Dive::new(root.width(), root.height(), root.blocks());
+        Box::new(Self { position: root.clone(), frames, dive })
     }
 
     pub fn fewest_left(&self) -> usize {
@@ -75,11 +75,8 @@ impl<W: Word> Diver<W> {
                     self.frames.pop();
                 }
                 Some((Waypoint { untried, .. }, _)) => {
-                    // Every move takes a block and a node, so either bounds the recursion.
-                    let deep = self.position.blocks() as u64 > MAX_RECURSION;
-                    let allowed = (fuel - burnt).min(if deep { MAX_RECURSION } else { u64::MAX });
-                    self.dive.fuel = allowed;
-                    *untried = self.position.walk(*untried, &mut self.dive, ()).unwrap_or(0);
+                    let allowed = self.dive.refuel(&self.position, fuel - burnt);
+                    *untried = self.dive.walk(&mut self.position, *untried).unwrap_or(0);
                     burnt += allowed - self.dive.fuel;
                     while let Some(waypoint) = self.dive.trail.pop() {
                         self.retrace(waypoint);

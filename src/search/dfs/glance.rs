@@ -1,41 +1,52 @@
-//! The short search that every board gets first. It sets up nothing, and settles most small boards.
+//! The short search that a small board gets first. It sets up no position, and settles most of them.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::{Dive, FEW_BLOCKS, MAX_RECURSION, POLL};
-use crate::position::Word;
-use crate::search::Verdict;
-use crate::search::solver::Task;
+use fearless_simd::Level;
 
-/// Searches the most promising openings, and removes those that it proves to be lost.
-pub fn glance<W: Word>(task: &mut Task<W>) -> ControlFlow<Verdict> {
-    if let Err(limit) = task.budget.check() {
+use super::Dive;
+use super::shoal::{self, Root};
+use crate::position::Opening;
+use crate::puzzle::Board;
+use crate::search::budget::Budget;
+use crate::search::{Options, Verdict};
+
+/// A board with no more blocks than this is usually searched in less time than guidance would take.
+const FEW_BLOCKS: usize = 34;
+/// The nodes for such a board, and for one with more blocks.
+const LONG: u64 = 1 << 16;
+const SHORT: u64 = 1 << 8;
+const FINE_GRAIN: u64 = 4;
+
+/// Searches the most promising openings. Gives those that it has not proved to be lost, or `None`
+/// if the board is too large for a glance.
+pub fn glance(
+    board: &Board,
+    options: &Options,
+    budget: &Budget,
+) -> ControlFlow<Verdict, Option<Vec<Opening>>> {
+    let (width, height, blocks) = (board.width(), board.height(), board.blocks());
+    if let Err(limit) = budget.check() {
         return Break(limit.into());
+    } else if !shoal::suits(width, height, blocks) {
+        return Continue(None);
     }
-    let mut dive = Dive::new(task.root.blocks());
-    let fuel = match task.root.blocks() {
-        _ if task.fine_grained => 4,
-        ..=FEW_BLOCKS => POLL,
-        _ => MAX_RECURSION,
+    let fuel = match blocks {
+        _ if options.fine_grained => FINE_GRAIN,
+        ..=FEW_BLOCKS => LONG,
+        _ => SHORT,
     };
-    let fuel = fuel.min(task.budget.nodes_left());
+    let fuel = fuel.min(budget.nodes_left());
+    let (mut root, mut dive) =
+        (Root::empty(width, height, options.edge), Dive::new(width, height, blocks));
     dive.fuel = fuel;
+    root.load(Level::new(), board);
+    let stop = root.walk(Level::new(), &mut dive);
+    budget.spend(fuel - dive.fuel, dive.fewest_left);
 
-    let verdict = loop {
-        let Some(&opening) = task.openings.iter().min() else {
-            break Break(Verdict::Unsolvable);
-        };
-        task.root.place(opening.start());
-        if dive.fuel > 0 && task.root.walk(1 << opening.direction() as u8, &mut dive, ()).is_none()
-        {
-            let place = task.openings.iter().position(|&other| other == opening);
-            task.openings.swap_remove(place.expect("it was found there"));
-        } else if dive.fewest_left == 0 {
-            break Break(Verdict::Solved(opening.solution(dive.moves().skip(1))));
-        } else {
-            break Continue(());
-        }
-    };
-    task.budget.spend(fuel - dive.fuel, dive.fewest_left);
-    verdict
+    let Some((reached, _)) = stop else { return Break(Verdict::Unsolvable) };
+    if dive.fewest_left == 0 {
+        return Break(Verdict::Solved(root.opening(reached).solution(dive.moves().skip(1))));
+    }
+    Continue(Some((reached..root.start_count).map(|index| root.opening(index)).collect()))
 }

@@ -7,6 +7,7 @@ mod dive;
 mod diver;
 mod glance;
 mod lane;
+mod shoal;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -19,19 +20,14 @@ use diver::Diver;
 pub use glance::glance;
 use lane::Lane;
 
-/// A board with no more blocks than this is usually searched in less time than guidance would take.
-const FEW_BLOCKS: usize = 26;
-
-/// The deepest that one walk recurses. The path above it lives on the heap.
-const MAX_RECURSION: u64 = 256;
 /// Nodes between two looks at the clock and at the other lanes.
-const POLL: u64 = 1 << 14;
+const POLL: u64 = 1 << 16;
 /// The most nodes that a lane gets in a round.
-const MAX_QUOTA: u64 = 1 << 16;
+const MAX_QUOTA: u64 = 1 << 17;
 /// Lanes that keep 32 threads busy. Deterministic searches use this many on any machine.
 const LANES: usize = 256;
-/// One more lane is opened for each so many nodes already searched.
-const NODES_PER_LANE: u64 = 1 << 14;
+/// One more lane is opened for each so many nodes already searched. Also the least quota.
+const NODES_PER_LANE: u64 = 1 << 15;
 /// Both a lane's quota and the nodes for each new lane, in a fine-grained search.
 const FINE_GRAIN: u64 = 7;
 /// The most that the paths of all lanes may take, at two bytes a move.
@@ -73,7 +69,7 @@ impl<'a, W: Word> Dfs<'a, W> {
     fn round(&mut self, allowed: u64) -> ControlFlow<Verdict> {
         let Self { task, lanes, divers, .. } = self;
         let active = lanes.len().min(allowed.try_into().unwrap_or(usize::MAX));
-        let quota = (self.nodes / lanes.len() as u64).clamp(POLL, MAX_QUOTA);
+        let quota = (self.nodes / lanes.len() as u64).clamp(NODES_PER_LANE, MAX_QUOTA);
         let quota = if task.fine_grained { FINE_GRAIN } else { quota };
         let quota = quota.min(allowed / active.max(1) as u64);
         let before = task.budget.nodes();
