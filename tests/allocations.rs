@@ -29,9 +29,10 @@ fn nodes_cost_no_allocations() {
             allocations(&board, Strategy::Dfs, 1000),
             allocations(&board, Strategy::Dfs, 30_000)
         );
+        // Each pass of a beam, of which there are dozens, sets up its own buffers.
         for &strategy in Strategy::ALL {
             let count = allocations(&board, strategy, 2_000_000);
-            assert!(count < 2000, "{strategy} allocated {count} times in two million nodes");
+            assert!(count < 4000, "{strategy} allocated {count} times in two million nodes");
         }
     }
 }

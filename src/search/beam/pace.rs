@@ -48,7 +48,7 @@ impl Taper {
 }
 
 /// What the latest layers have cost.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Pace {
     leaf_moves: f64,
     seconds: f64,

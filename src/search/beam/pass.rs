@@ -4,20 +4,31 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Instant;
 
 use super::Beam;
+use super::hindsight::Hindsight;
 use super::pace::Taper;
-use super::scout::Brood;
+use super::scout::{Brood, Miss};
 use super::select::Selector;
 use super::tree::{Leaf, SEGMENT, Segment, Trunk};
 use super::walker::{EVALUATION_COST, Layer, Walker};
 use crate::position::Word;
+use crate::puzzle::Solution;
 use crate::search::{Limit, Verdict};
 
 /// The children, and the nodes, that a stride may take for each parent. One move needs 4 and 5.
 const MAX_CHILDREN: usize = 8;
 const MAX_NODES: u64 = 256;
 
+/// What is left of a pass that failed.
+pub struct Failure {
+    /// In nodes of the exact search.
+    pub cost: u64,
+    /// Its best game, if that came near.
+    pub miss: Option<Solution>,
+}
+
 pub struct Pass<'a, 'b, W: Word> {
     beam: &'a mut Beam<'b, W>,
+    hindsight: Option<&'a Hindsight>,
     width: usize,
     /// The leaves that a thread takes at once. The same on any number of threads.
     chunk: usize,
@@ -28,6 +39,7 @@ pub struct Pass<'a, 'b, W: Word> {
     broods: Vec<Brood>,
     selector: Selector,
     cost: u64,
+    miss: Option<Miss>,
 }
 
 impl<'a, 'b, W: Word> Pass<'a, 'b, W> {
@@ -41,9 +53,15 @@ impl<'a, 'b, W: Word> Pass<'a, 'b, W> {
         taper.total() as usize / SEGMENT + 2
     }
 
-    pub fn new(beam: &'a mut Beam<'b, W>, width: usize, salt: u32) -> Self {
-        beam.walkers.iter_mut().for_each(|walker| walker.reset());
+    pub fn new(
+        beam: &'a mut Beam<'b, W>,
+        width: usize,
+        salt: u32,
+        hindsight: Option<&'a Hindsight>,
+    ) -> Self {
+        beam.walkers.iter_mut().for_each(|walker| walker.reset(hindsight));
         Self {
+            hindsight,
             width,
             chunk: if beam.task.fine_grained { 2 } else { (width / 128).clamp(64, 512) },
             trunk: Trunk(Vec::with_capacity(width * Self::segments(&beam.taper))),
@@ -52,12 +70,12 @@ impl<'a, 'b, W: Word> Pass<'a, 'b, W> {
             broods: Vec::new(),
             selector: Selector::new(salt),
             cost: 0,
+            miss: None,
             beam,
         }
     }
 
-    /// If the pass fails, gives its cost in nodes of the exact search.
-    pub fn run(mut self) -> ControlFlow<Verdict, u64> {
+    pub fn run(mut self) -> ControlFlow<Verdict, Failure> {
         let task = self.beam.task;
         let (mut stride, mut dropped) = (0, false);
         while !self.leaves.is_empty() {
@@ -91,25 +109,34 @@ impl<'a, 'b, W: Word> Pass<'a, 'b, W> {
                 stride = moves - 1;
             }
         }
-        if dropped { Continue(self.cost) } else { Break(Verdict::Unsolvable) }
+        if !dropped {
+            return Break(Verdict::Unsolvable);
+        }
+        let game =
+            |miss: Miss| self.trunk.solution(miss.leaf.segment(), miss.depth, &task.openings);
+        Continue(Failure { cost: self.cost, miss: self.miss.map(game) })
     }
 
     fn width_at(&self, left: usize) -> usize {
-        let Beam { task, taper, pace, .. } = &*self.beam;
-        let width = self.width.min(pace.affordable_width(task, taper.ahead(left)));
+        let Beam { task, taper, pace, repairs, .. } = &*self.beam;
+        // A fresh pass leaves enough for its repairs.
+        let spared = if self.hindsight.is_none() { repairs.share() * taper.total() } else { 0.0 };
+        let width = self.width.min(pace.affordable_width(task, taper.ahead(left) + spared));
         (width as f64 * taper.share(left)).ceil() as usize
     }
 
     /// Fills the broods with the children at depth `goal`. Gives their number, unless some are
     /// missing.
     fn expand(&mut self, goal: usize) -> ControlFlow<Verdict, Option<usize>> {
-        let Self { beam: Beam { task, walkers, .. }, chunk, trunk, leaves, broods, .. } = self;
+        let Self {
+            beam: Beam { task, walkers, .. }, hindsight, chunk, trunk, leaves, broods, ..
+        } = self;
         let layer = Layer::new(task, trunk, self.depth, goal);
         broods.resize_with(leaves.len().div_ceil(*chunk), Brood::default);
         let fuel = (task.budget.nodes_left() / broods.len() as u64).min(MAX_NODES * *chunk as u64);
 
         let jobs = leaves.chunks(*chunk).zip(broods.iter_mut());
-        let new_walker = || Walker::new(&task.root);
+        let new_walker = || Walker::new(&task.root, *hindsight);
         task.crew.share(walkers, new_walker, jobs, |walker, (parents, brood)| {
             brood.reset(MAX_CHILDREN * *chunk, fuel);
             if task.budget.check().is_ok() {
@@ -133,6 +160,8 @@ impl<'a, 'b, W: Word> Pass<'a, 'b, W> {
             }
             _ => {}
         }
+        let misses = self.miss.into_iter().chain(broods.iter().filter_map(|brood| brood.miss));
+        self.miss = misses.min_by_key(|miss| miss.shortfall);
         let children: usize = broods.iter().map(|brood| brood.children.len()).sum();
         self.cost +=
             broods.iter().map(Brood::nodes).sum::<u64>() + children as u64 * EVALUATION_COST;

@@ -17,7 +17,7 @@ pub fn rank_openings<W: Word>(task: &mut Task<W>) {
     let (trunk, mut brood) = (Trunk::default(), Brood::default());
     let leaves: Vec<_> = Leaf::openings(task.openings.len()).collect();
     brood.reset(leaves.len(), u64::MAX);
-    Walker::new(&task.root).expand(&leaves, &Layer::new(task, &trunk, 0, 0), &mut brood);
+    Walker::new(&task.root, None).expand(&leaves, &Layer::new(task, &trunk, 0, 0), &mut brood);
 
     let mut ranked: Vec<_> = task.openings.iter().map(|&opening| (i32::MIN, opening)).collect();
     brood.children.iter().for_each(|child| ranked[child.before as usize].0 = child.score);

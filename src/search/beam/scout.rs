@@ -4,6 +4,21 @@
 
 use super::tree::{Leaf, SEGMENT};
 use crate::position::{Arrival, Flow, Position, Visitor, Word};
+use crate::search::eval::network::SCORE_ONE;
+
+/// The most blocks that a game may leave and still be worth learning from.
+const NEAR: usize = 40;
+/// What a block that is left weighs against the bounties that a game has collected.
+const PER_BLOCK_LEFT: i32 = 2 * SCORE_ONE;
+
+/// A game that ends with blocks left.
+#[derive(Clone, Copy)]
+pub struct Miss {
+    /// Lower is better.
+    pub shortfall: i32,
+    pub leaf: Leaf,
+    pub depth: usize,
+}
 
 /// The children of a run of leaves.
 #[derive(Default)]
@@ -20,6 +35,8 @@ pub struct Brood {
     pub fewest_left: usize,
     /// The first empty board, and its number of moves after the opening.
     pub winner: Option<(Leaf, usize)>,
+    /// The best of the lost games.
+    pub miss: Option<Miss>,
 }
 
 impl Brood {
@@ -45,16 +62,17 @@ impl Brood {
 
     /// Adds the positions at depth `goal` below `parent`, which is `position` and at `depth`.
     ///
-    /// The parent counts as a node, since walking to it is work. Returns whether there is more to
-    /// do.
+    /// The parent has `earned` so much in bounties. It counts as a node, since walking to it is
+    /// work. Returns whether there is more to do.
     pub fn gather<W: Word>(
         &mut self,
         position: &mut Position<W>,
         parent: &Leaf,
         depth: usize,
         goal: usize,
+        earned: i32,
     ) -> bool {
-        let mut scout = Scout { brood: self, parent, goal };
+        let mut scout = Scout { brood: self, parent, goal, earned };
         let moves = position.moves();
         match scout.reach((parent.moves, depth), position.blocks(), moves != 0) {
             Flow::Enter(path) => position.walk(moves, &mut scout, path).is_none(),
@@ -68,6 +86,7 @@ struct Scout<'a> {
     brood: &'a mut Brood,
     parent: &'a Leaf,
     goal: usize,
+    earned: i32,
 }
 
 /// The moves of the last segment, and the depth.
@@ -89,6 +108,9 @@ impl Scout<'_> {
                 return Flow::Stop;
             }
         }
+        if blocks <= NEAR && !can_move {
+            self.note_miss(path, blocks);
+        }
         if depth < self.goal {
             Flow::Enter(path)
         } else if can_move {
@@ -96,6 +118,14 @@ impl Scout<'_> {
         } else {
             // This is no drop: with blocks left and no move, the game is lost.
             Flow::Skip
+        }
+    }
+
+    #[inline(never)]
+    fn note_miss(&mut self, (moves, depth): Path, blocks: usize) {
+        let shortfall = blocks as i32 * PER_BLOCK_LEFT - self.earned;
+        if self.brood.miss.is_none_or(|best| shortfall < best.shortfall) {
+            self.brood.miss = Some(Miss { shortfall, leaf: Leaf { moves, ..*self.parent }, depth });
         }
     }
 

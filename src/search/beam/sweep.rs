@@ -42,7 +42,7 @@ pub fn sweep<W: Word>(task: &Task<W>) -> ControlFlow<Verdict> {
     let layers: Vec<_> = (0..=last).step_by(stride).map(layer).collect();
     let mut sweep = Sweep {
         task,
-        walker: Walker::new(&task.root),
+        walker: Walker::new(&task.root, None),
         queues: vec![BinaryHeap::new(); layers.len()],
         brood: Brood::default(),
         dive: Dive::new(task.root.width(), task.root.height(), task.root.blocks()),

@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::hindsight::{Critic, Hindsight};
 use super::scout::Brood;
 use super::tree::{Leaf, SEGMENT, Segment, Trunk};
 use crate::position::{Opening, Position, Undo, Word};
@@ -21,6 +22,7 @@ pub struct Walker<W: Word> {
     /// The opening and the moves that are applied now.
     played: Vec<Played>,
     path: Box<[Segment]>,
+    critic: Option<Critic>,
 }
 
 struct Played {
@@ -52,12 +54,13 @@ impl<'a> Layer<'a> {
 }
 
 impl<W: Word> Walker<W> {
-    pub fn new(root: &Position<W>) -> Box<Self> {
+    pub fn new(root: &Position<W>, hindsight: Option<&Hindsight>) -> Box<Self> {
         Box::new(Self {
             position: root.clone(),
             evaluator: Evaluator::new(Network::for_density(root.blocks(), root.lines()), root),
             played: Vec::with_capacity(root.blocks()),
             path: vec![NOWHERE; root.blocks() / SEGMENT + 1].into(),
+            critic: hindsight.map(|hindsight| Critic::new(hindsight, root.blocks())),
         })
     }
 
@@ -68,9 +71,10 @@ impl<W: Word> Walker<W> {
     }
 
     /// Returns to the root, and forgets a path that the next pass's trunk will not have.
-    pub fn reset(&mut self) {
+    pub fn reset(&mut self, hindsight: Option<&Hindsight>) {
         self.retreat(0);
         self.path.fill(NOWHERE);
+        self.critic = hindsight.map(|hindsight| Critic::new(hindsight, self.position.blocks()));
     }
 
     /// Adds the scored children of `parents` to `brood`, with the best instructions of this CPU.
@@ -89,13 +93,15 @@ impl<W: Word> Walker<W> {
         for parent in parents {
             let known = brood.children.len();
             self.go_to(parent, layer.depth, layer);
-            if !brood.gather(&mut self.position, parent, layer.depth, layer.goal) {
+            let earned = self.critic.as_ref().map_or(0, Critic::earned);
+            if !brood.gather(&mut self.position, parent, layer.depth, layer.goal, earned) {
                 return;
             }
             for child in &mut brood.children[known..] {
                 self.go_to(child, layer.goal, layer);
                 let Played { hash, recent, .. } = self.played[layer.goal];
-                let score = self.evaluator.score(simd, &self.position, &layer.output);
+                let score = self.evaluator.score(simd, &self.position, &layer.output)
+                    + self.critic.as_ref().map_or(0, Critic::bonus);
                 *child =
                     Leaf { score, hash, recent, pusher: self.position.pusher().number(), ..*child };
                 brood.best_score = brood.best_score.max(score);
@@ -131,6 +137,9 @@ impl<W: Word> Walker<W> {
     fn play(&mut self, direction: Direction) {
         let undo = self.position.apply(direction).expect("the move was played before");
         self.touch(&undo);
+        if let Some(critic) = &mut self.critic {
+            critic.play(&undo, direction, self.position.pile(undo.landing));
+        }
         let (hash, recent) = self.played.last().map_or((0, 0), |last| (last.hash, last.recent));
         let (hash, recent) =
             (hash.wrapping_add(undo.hash_change()), (recent & 3) << 2 | direction as u16);
@@ -144,6 +153,9 @@ impl<W: Word> Walker<W> {
         {
             self.position.undo(&undo);
             self.touch(&undo);
+            if let Some(critic) = &mut self.critic {
+                critic.undo(&undo);
+            }
         }
     }
 

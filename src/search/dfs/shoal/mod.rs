@@ -1,6 +1,6 @@
 //! A depth-first walk of sixteen positions at a time, for boards with few blocks.
 //!
-//! [`Position::walk`] loses most of its time to branches that it cannot predict. Here a position is
+//! `Position::walk` loses most of its time to branches that it cannot predict. Here a position is
 //! just the cells of its blocks, one in each lane of a SIMD vector, and a move has no branch at all.
 //! A *layer* holds positions of one depth in depth-first order. The walk plays some moves of the
 //! deepest layer that has any into the next one, so it visits the same tree, and all that is left at

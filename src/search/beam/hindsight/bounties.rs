@@ -1,0 +1,68 @@
+//! Rewards for hitting the piles that earlier games left over.
+
+use crate::position::{Position, Undo, Word};
+use crate::puzzle::{Board, Cell, Direction};
+use crate::search::eval::network::SCORE_ONE;
+
+/// What a pile gains each time that it is left over.
+const PER_MISS: i32 = 7 * SCORE_ONE / 3;
+/// A higher bounty would outweigh all else, and many of them might overflow.
+const MOST: i32 = 32 * SCORE_ONE;
+
+/// What a pile is worth, by the number of its cell. Each of its blocks carries an equal part.
+#[derive(Clone)]
+pub struct Bounties(Box<[i32]>);
+
+impl Bounties {
+    /// Puts a bounty on each pile of `end`, and traces it back to the start of the `game`.
+    pub fn on_leftovers<W: Word>(mut end: Position<W>, game: &[(Undo, Direction)]) -> Self {
+        let mut bounties = Self(vec![0; Board::MAX_SIDE * Board::MAX_SIDE].into());
+        end.piles().for_each(|pile| bounties.raise(pile, PER_MISS));
+        for (undo, _) in game.iter().rev() {
+            if undo.rest > 0 {
+                let merged = end.pile(undo.landing) > undo.rest;
+                let share = bounties.on(undo.landing) >> u32::from(merged);
+                *bounties.at(undo.landing) -= share;
+                *bounties.at(undo.hit) = share;
+            }
+            end.undo(undo);
+        }
+        bounties
+    }
+
+    pub fn raise(&mut self, cell: Cell, amount: i32) {
+        *self.at(cell) = MOST.min(self.on(cell) + amount);
+    }
+
+    #[inline(always)]
+    pub fn on(&self, cell: Cell) -> i32 {
+        self.0[usize::from(cell.number())]
+    }
+
+    #[inline(always)]
+    fn at(&mut self, cell: Cell) -> &mut i32 {
+        &mut self.0[usize::from(cell.number())]
+    }
+
+    /// Follows a move that hit a pile with `bounty` on it. Gives the part that it earned.
+    #[inline]
+    pub fn collect(&mut self, undo: &Undo, bounty: i32) -> i32 {
+        let moved = moved_part(undo, bounty);
+        *self.at(undo.hit) = 0;
+        *self.at(undo.landing) += moved;
+        bounty - moved
+    }
+
+    /// Takes [`Self::collect`] back, and gives the same.
+    #[inline]
+    pub fn restore(&mut self, undo: &Undo, bounty: i32) -> i32 {
+        let moved = moved_part(undo, bounty);
+        *self.at(undo.landing) -= moved;
+        *self.at(undo.hit) = bounty;
+        bounty - moved
+    }
+}
+
+fn moved_part(undo: &Undo, bounty: i32) -> i32 {
+    (i64::from(bounty) * i64::from(undo.rest) / i64::from(undo.pile)) as i32
+}
