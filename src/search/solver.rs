@@ -4,6 +4,7 @@ use super::beam::{Beam, rank_openings};
 use super::budget::{Budget, Watch};
 use super::crew::{Crew, Seats};
 use super::dfs::{Dfs, glance};
+use super::eval::calibration::{Calibration, Scales};
 use super::memory::Memory;
 use super::{Options, Outcome, Strategy, Verdict, auto};
 use crate::position::{Opening, Position, Word, with_word};
@@ -43,6 +44,7 @@ pub(super) struct Task<'a, W: Word> {
     pub root: Position<W>,
     pub openings: Vec<Opening>,
     pub budget: &'a Budget<'a>,
+    pub scales: Scales<'a>,
     pub crew: &'a Crew,
     pub memory: &'a Memory,
     pub deterministic: bool,
@@ -132,6 +134,7 @@ impl Solver {
         let root = Position::new(board, self.options.edge);
         Task {
             openings: openings(&root),
+            scales: Calibration::embedded().for_board(&root),
             root,
             budget,
             crew: &self.crew,

@@ -81,7 +81,8 @@ impl<'a, W: Word> Beam<'a, W> {
         }
     }
 
-    fn start_afresh(&mut self, wanted: usize) -> ControlFlow<Verdict, u64> {
+    /// Makes a pass without hindsight.
+    pub fn start_afresh(&mut self, wanted: usize) -> ControlFlow<Verdict, u64> {
         let (width, _memory) = self.reserve(wanted)?;
         // A pass that is no wider than an earlier one needs luck, or it would fail the same way.
         let salt = if width > self.widest { 0 } else { self.passes };

@@ -8,7 +8,8 @@ use super::tree::{Leaf, SEGMENT, Segment, Trunk};
 use crate::position::{Opening, Position, Undo, Word};
 use crate::puzzle::Direction;
 use crate::search::eval::Evaluator;
-use crate::search::eval::network::{Network, Vector};
+use crate::search::eval::calibration::Output;
+use crate::search::eval::network::Network;
 use crate::search::solver::Task;
 
 /// About how many nodes of the exact search take as long as one evaluation.
@@ -40,7 +41,7 @@ pub struct Layer<'a> {
     trunk: &'a Trunk,
     openings: &'a [Opening],
     network: &'static Network,
-    output: Vector,
+    output: Output,
 }
 
 impl<'a> Layer<'a> {
@@ -48,7 +49,7 @@ impl<'a> Layer<'a> {
     pub fn new<W: Word>(task: &'a Task<W>, trunk: &'a Trunk, depth: usize, goal: usize) -> Self {
         let left = task.root.blocks().saturating_sub(1 + goal);
         let network = Network::for_density(left, task.root.lines());
-        let output = network.output(left, task.root.lines());
+        let output = task.scales.output(left);
         Self { depth, goal, trunk, openings: &task.openings, network, output }
     }
 }

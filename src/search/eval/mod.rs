@@ -3,6 +3,8 @@
 //! An [`Evaluator`] mirrors a position lazily. The search tells it which cells it has touched, and
 //! only the views that really differ by the next call of [`Evaluator::score`] cost anything.
 
+pub mod calibration;
+pub mod census;
 pub mod features;
 pub mod network;
 #[cfg(test)]
@@ -12,6 +14,8 @@ use fearless_simd::{i16x32, prelude::*};
 
 use crate::position::{PerCell, PerLine, Position, Word};
 use crate::puzzle::{Board, Cell};
+use calibration::Output;
+use census::Census;
 use features::{EMPTY, Line, PUSHER, Sides, Walls, kind, kind_of, with_kind};
 use network::{CLIP, HIDDEN, HIDDEN_ONE, Network, REACH, TAPS, Vector, bias_of};
 
@@ -42,6 +46,7 @@ pub struct Evaluator<W: Word> {
     /// The sum of the clipped accumulators, and that of the piles' own weights.
     pooled: Vector,
     pairs: i32,
+    census: Census,
     /// Cells as row and column; the first `touches` are in use.
     touched: Box<[[u8; 2]]>,
     touches: usize,
@@ -73,6 +78,7 @@ impl<W: Word> Evaluator<W> {
             pusher: root.pusher(),
             pooled: Vector([0; HIDDEN]),
             pairs: 0,
+            census: Census::new(root.width(), root.height()),
             touched: vec![[0; 2]; 2 * root.width() * root.height() + 64].into(),
             touches: 0,
             stale: vec![[0; 2]; root.width() * root.height() + 4].into(),
@@ -109,7 +115,7 @@ impl<W: Word> Evaluator<W> {
 
     /// The score of `position` under one phase's `output` weights. Higher is better.
     #[inline(always)]
-    pub fn score<S: Simd>(&mut self, simd: S, position: &Position<W>, output: &Vector) -> i32 {
+    pub fn score<S: Simd>(&mut self, simd: S, position: &Position<W>, output: &Output) -> i32 {
         let [rows, cols] = self.mirror(position);
         if rows.any() {
             self.refresh::<ROWS>(simd, rows);
@@ -127,11 +133,14 @@ impl<W: Word> Evaluator<W> {
             let (old, new) = (&network.taps(views[axis])[0], &network.taps(as_pusher(axis))[0]);
             pooled += clip(before - old.load(simd) + new.load(simd)) - clip(before);
         }
-        let lines =
-            pooled.pairwise_dot_product(output.load(simd)).reduce_sum() >> HIDDEN_ONE.ilog2();
+        let lines = pooled.pairwise_dot_product(output.lines.load(simd)).reduce_sum();
+        let census = self.census.counts.load(simd).pairwise_dot_product(output.census.load(simd));
         let piles =
             self.pairs - network.pair(views) + network.pair([as_pusher(ROWS), as_pusher(COLS)]);
-        lines + piles + network.block * position.blocks() as i32
+        (lines >> HIDDEN_ONE.ilog2())
+            + census.reduce_sum()
+            + piles
+            + network.block * position.blocks() as i32
     }
 
     /// Copies the kinds of the touched cells, and returns the rows and columns that changed.
@@ -161,6 +170,7 @@ impl<W: Word> Evaluator<W> {
         for &[row, col] in &touched[..count] {
             let (row, col) = (usize::from(row), usize::from(col));
             let (old, new) = (kind_of(self.views[row][col][ROWS].into()), self.kinds[row][col]);
+            self.census.replace(Cell::new(row, col), old, new);
             for (index, line, at) in [(ROWS, row, col), (COLS, col, row)] {
                 let axis = &mut self.axes[index];
                 axis.lines[line].replace(at, old, new);

@@ -69,7 +69,7 @@ impl Network {
             LazyLock::new(|| Network::decode(include_bytes!("sparse.bin")));
         static CROWDED: LazyLock<Network> =
             LazyLock::new(|| Network::decode(include_bytes!("crowded.bin")));
-        if blocks < CROWDED_FROM * lines { &SPARSE } else { &CROWDED }
+        if is_crowded(blocks, lines) { &CROWDED } else { &SPARSE }
     }
 
     /// Reads [`WEIGHTS`] little-endian `i16`s.
@@ -104,12 +104,20 @@ impl Network {
 
     /// The output weights for positions with `blocks` left on a board of `lines` rows and columns.
     pub fn output(&self, blocks: usize, lines: usize) -> Vector {
-        let (phase, share) = phase(blocks, lines);
-        let (early, late) = (&self.outputs[phase + 1].0, &self.outputs[phase].0);
-        let blend =
-            |unit: usize| i32::from(late[unit]) * (256 - share) + i32::from(early[unit]) * share;
-        Vector(std::array::from_fn(|unit| (blend(unit) >> 8) as i16))
+        blend(&self.outputs, blocks, lines)
     }
+}
+
+pub fn is_crowded(blocks: usize, lines: usize) -> bool {
+    blocks >= CROWDED_FROM * lines
+}
+
+/// Interpolates between the vectors of the two phases nearest to this many blocks a line.
+pub fn blend(phases: &[Vector], blocks: usize, lines: usize) -> Vector {
+    let (phase, share) = phase(blocks, lines);
+    let (early, late) = (&phases[phase + 1].0, &phases[phase].0);
+    let sum = |unit: usize| i32::from(late[unit]) * (256 - share) + i32::from(early[unit]) * share;
+    Vector(std::array::from_fn(|unit| (sum(unit) >> 8) as i16))
 }
 
 fn table<T, const N: usize>(entries: impl Iterator<Item = T>) -> Box<[T; N]> {

@@ -4,16 +4,23 @@ use crate::generate::{Attempt, Generated, Recipe, Rng};
 use crate::puzzle::{Board, EdgeRule, Solution};
 
 const LEAST_DENSITY: f64 = 1.2;
-/// A step of training takes time in proportion to the piles.
-const MOST_BLOCKS: f64 = 600.0;
 
-/// A board of up to `most_density` blocks a line, or more if its piles are tall, with its answer.
-pub fn draw(rng: &mut Rng, most_density: f64) -> (Board, Solution, EdgeRule) {
+pub struct Syllabus {
+    /// The least and the most, of all but the narrow boards.
+    pub sides: (usize, usize),
+    /// In blocks a line. A board with tall piles may have more.
+    pub most_density: f64,
+    pub most_blocks: f64,
+}
+
+/// A board with its answer.
+pub fn draw(rng: &mut Rng, syllabus: &Syllabus) -> (Board, Solution, EdgeRule) {
+    let Syllabus { sides: (least, most), most_density, most_blocks } = *syllabus;
     loop {
         let (width, height) = match rng.below(8) {
             0 => (rng.between(5, 14), rng.between(30, 64)),
-            1 => (rng.between(12, 48), rng.between(12, 48)),
-            _ => [rng.between(12, 48); 2].into(),
+            1 => (rng.between(least, most), rng.between(least, most)),
+            _ => [rng.between(least, most); 2].into(),
         };
         let (tall, merge) = match rng.chance(0.6) {
             true => ((0.3 + rng.unit()).min(1.0), 0.6 * rng.unit().powi(2)),
@@ -30,7 +37,7 @@ pub fn draw(rng: &mut Rng, most_density: f64) -> (Board, Solution, EdgeRule) {
             EdgeRule::Forbid,
             EdgeRule::Stay,
         ]);
-        let recipe = Recipe::new(width, height, blocks.min(MOST_BLOCKS) as usize).edge(edge);
+        let recipe = Recipe::new(width, height, blocks.min(most_blocks) as usize).edge(edge);
         let mut recipe = recipe.tall(tall).merge(merge).border(rng.chance(0.3));
         if rng.chance(0.08) {
             recipe = recipe.max_pile(rng.between(1, 2) as u8);

@@ -1,11 +1,15 @@
-//! The trainer of the evaluation's weights. `docs/search.md` describes the method.
+//! The trainer of the evaluation's networks and calibration. `docs/search.md` describes the method.
 
+mod dials;
 mod lesson;
 mod model;
 mod optimiser;
 mod pupil;
+mod tuner;
 
 use rayon::prelude::*;
+
+pub use tuner::calibrate;
 
 use super::eval::network::WEIGHTS;
 use crate::generate::Rng;

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::lesson;
+use super::lesson::{self, Syllabus};
 use super::model::Pass;
 use crate::generate::Rng;
 use crate::position::{Position, Word};
@@ -28,7 +28,7 @@ struct Candidate {
 
 pub struct Pupil {
     rng: Rng,
-    density: f64,
+    syllabus: Syllabus,
     /// The planted position comes first.
     beam: Vec<State>,
     /// The planted moves still to play, last first.
@@ -42,7 +42,8 @@ impl Pupil {
     pub fn new(rng: Rng, density: f64) -> Self {
         Self {
             rng,
-            density,
+            // A step takes time in proportion to the piles, so the boards are not very large.
+            syllabus: Syllabus { sides: (12, 48), most_density: density, most_blocks: 600.0 },
             beam: Vec::new(),
             planted: Vec::new(),
             phase_blocks: 0,
@@ -61,7 +62,7 @@ impl Pupil {
     }
 
     fn start_lesson(&mut self) {
-        let (board, answer, edge) = lesson::draw(&mut self.rng, self.density);
+        let (board, answer, edge) = lesson::draw(&mut self.rng, &self.syllabus);
         let mut position = Box::new(Position::new(&board, edge));
         position.place(answer.start());
         self.beam = vec![State { position, hash: 0 }];

@@ -1,0 +1,76 @@
+//! Tunes the calibration by an evolution strategy: a narrow beam plays each board twice, with every
+//! dial nudged one way and then the other, and the dials follow the better game.
+
+use rayon::prelude::*;
+
+use super::dials::Dials;
+use super::lesson::{self, Syllabus};
+use crate::generate::Rng;
+use crate::position::Position;
+use crate::puzzle::{Board, EdgeRule};
+use crate::search::beam::Beam;
+use crate::search::budget::Budget;
+use crate::search::eval::calibration::Calibration;
+use crate::search::solver::Task;
+use crate::search::{Options, Solver, Watch};
+
+/// Long games, since that is where a network drifts.
+const SYLLABUS: Syllabus = Syllabus { sides: (20, 48), most_density: 12.0, most_blocks: 900.0 };
+const WIDTH: usize = 64;
+const BOARDS_PER_UPDATE: usize = 256;
+/// At the start. It falls evenly to zero.
+const LEARNING_RATE: f32 = 2.0;
+/// Holds a dial near zero unless the games clearly say otherwise.
+const DECAY: f32 = 0.001;
+
+/// Tunes a calibration for the embedded networks, from scratch, and returns its weights.
+///
+/// `report` gets the number of updates done and the mean [`loss`] of the last one.
+pub fn calibrate(seed: u64, updates: usize, mut report: impl FnMut(usize, f32)) -> Vec<u8> {
+    let dials = Dials::new();
+    let mut notches = vec![0.0; dials.count()];
+    for update in 0..updates {
+        let trial = |number| {
+            let mut rng = Rng::new(seed, (update * BOARDS_PER_UPDATE + number) as u64);
+            let (board, edge) = draw(&mut rng);
+            let nudges: Vec<f32> = notches.iter().map(|_| rng.pick(&[-1.0, 1.0])).collect();
+            let losses = [1.0, -1.0].map(|sign| {
+                let nudged = notches.iter().zip(&nudges).map(|(at, nudge)| at + sign * nudge);
+                loss(&board, edge, &dials.turned(nudged))
+            });
+            (nudges, losses)
+        };
+        let trials: Vec<_> = (0..BOARDS_PER_UPDATE).into_par_iter().map(trial).collect();
+
+        let games = (2 * BOARDS_PER_UPDATE) as f32;
+        let rate = LEARNING_RATE * (1.0 - update as f32 / updates as f32);
+        notches.iter_mut().for_each(|at| *at -= rate * DECAY * *at);
+        for (nudges, [with, against]) in &trials {
+            let step = rate * (against - with) / games;
+            notches.iter_mut().zip(nudges).for_each(|(at, nudge)| *at += step * nudge);
+        }
+        report(update + 1, trials.iter().flat_map(|(_, losses)| losses).sum::<f32>() / games);
+    }
+    dials.turned(notches.into_iter()).weights().flat_map(|weight| weight.to_le_bytes()).collect()
+}
+
+/// A board on which the calibration matters.
+fn draw(rng: &mut Rng) -> (Board, EdgeRule) {
+    loop {
+        let (board, _, edge) = lesson::draw(rng, &SYLLABUS);
+        if Calibration::NONE.for_board(&Position::<u64>::new(&board, edge)).strength > 128 {
+            return (board, edge);
+        }
+    }
+}
+
+/// Grows with the blocks that one pass leaves. The last few count the most.
+fn loss(board: &Board, edge: EdgeRule, calibration: &Calibration) -> f32 {
+    let (solver, watch) = (Solver::new(Options::new().edge(edge).threads(1)), Watch::default());
+    let _seat = solver.sit();
+    let budget = Budget::start(solver.options(), &watch, board.blocks());
+    let task = solver.task(board, &budget, Position::<u64>::distinct_openings);
+    let task = Task { scales: calibration.for_board(&task.root), ..task };
+    let _ = Beam::new(&task).start_afresh(WIDTH);
+    (budget.left() as f32 + 0.5).ln()
+}
