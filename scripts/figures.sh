@@ -3,7 +3,7 @@
 #
 #   scripts/figures.sh [SECTION...]
 #
-# All sections take about 20 minutes on two cores. It needs Linux, and nothing else running.
+# All sections take about 15 minutes on two cores. It needs Linux, and nothing else running.
 set -eu
 cd "$(dirname "$0")/.."
 cargo build --release --bin pusher --example baseline

@@ -16,7 +16,7 @@ CORPORA = {
     "large": "20 x 20, 40 blocks",
     "unsolvable": "16 x 16, 34 blocks",
 }
-HARD_UNSOLVABLE = "--kind random --size 16x16 --blocks 60 --seed 2"
+HARD_UNSOLVABLE = "--kind random --size 16x16 --blocks 62 --seed 2"
 
 
 def speed_corpora() -> dict[str, str]:
@@ -61,9 +61,9 @@ def threads() -> Table:
     table = [["Work", "One thread", "Two threads", "Speed-up"]]
     cases = [
         (
-            "`dfs` on the medium corpus, four times over",
+            "`dfs` on the medium corpus, 16 times over",
             "--strategy dfs",
-            speed_corpora()["medium"] * 4,
+            speed_corpora()["medium"] * 16,
         ),
         ("`dfs` on one hard unsolvable board", "--strategy dfs", generate(HARD_UNSOLVABLE)),
         (
