@@ -11,6 +11,8 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod tree;
+#[cfg(any(test, feature = "train"))]
+pub mod trial;
 mod walker;
 
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -82,7 +84,7 @@ impl<'a, W: Word> Beam<'a, W> {
     }
 
     /// Makes a pass without hindsight.
-    pub fn start_afresh(&mut self, wanted: usize) -> ControlFlow<Verdict, u64> {
+    fn start_afresh(&mut self, wanted: usize) -> ControlFlow<Verdict, u64> {
         let (width, _memory) = self.reserve(wanted)?;
         // A pass that is no wider than an earlier one needs luck, or it would fail the same way.
         let salt = if width > self.widest { 0 } else { self.passes };

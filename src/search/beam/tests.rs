@@ -1,6 +1,7 @@
 use super::*;
 use crate::generate::{Generator, Recipe};
 use crate::position::Position;
+use crate::puzzle::EdgeRule;
 use crate::search::budget::Budget;
 use crate::search::eval::calibration::Calibration;
 use crate::search::{Options, Solver, Watch};
@@ -34,14 +35,7 @@ fn the_calibration_leaves_fewer_blocks_in_long_games() {
     let (mut with, mut without) = (0, 0);
     for made in Generator::new(Recipe::new(30, 30, 350).seed(6)).unwrap().take(12) {
         let board = made.unwrap().board;
-        let left = |calibration: &Calibration| {
-            let (solver, watch) = (Solver::new(Options::new().threads(1)), Watch::default());
-            let budget = Budget::start(solver.options(), &watch, board.blocks());
-            let task = solver.task(&board, &budget, Position::<u32>::distinct_openings);
-            let task = Task { scales: calibration.for_board(&task.root), ..task };
-            let _ = Beam::new(&task).start_afresh(64);
-            budget.left()
-        };
+        let left = |calibration| trial::blocks_left(&board, EdgeRule::Clear, calibration, 64);
         with += left(Calibration::embedded());
         without += left(&Calibration::NONE);
     }

@@ -8,11 +8,8 @@ use super::lesson::{self, Syllabus};
 use crate::generate::Rng;
 use crate::position::Position;
 use crate::puzzle::{Board, EdgeRule};
-use crate::search::beam::Beam;
-use crate::search::budget::Budget;
+use crate::search::beam::trial::blocks_left;
 use crate::search::eval::calibration::Calibration;
-use crate::search::solver::Task;
-use crate::search::{Options, Solver, Watch};
 
 /// Long games, since that is where a network drifts.
 const SYLLABUS: Syllabus = Syllabus { sides: (20, 48), most_density: 12.0, most_blocks: 900.0 };
@@ -66,11 +63,5 @@ fn draw(rng: &mut Rng) -> (Board, EdgeRule) {
 
 /// Grows with the blocks that one pass leaves. The last few count the most.
 fn loss(board: &Board, edge: EdgeRule, calibration: &Calibration) -> f32 {
-    let (solver, watch) = (Solver::new(Options::new().edge(edge).threads(1)), Watch::default());
-    let _seat = solver.sit();
-    let budget = Budget::start(solver.options(), &watch, board.blocks());
-    let task = solver.task(board, &budget, Position::<u64>::distinct_openings);
-    let task = Task { scales: calibration.for_board(&task.root), ..task };
-    let _ = Beam::new(&task).start_afresh(WIDTH);
-    (budget.left() as f32 + 0.5).ln()
+    (blocks_left(board, edge, calibration, WIDTH) as f32 + 0.5).ln()
 }
