@@ -7,9 +7,10 @@ use crate::{ROOT, Sandbox};
 #[test]
 fn the_examples_in_the_manual_print_what_it_shows() {
     let mut examples = 0;
-    for page in ["README.md", "docs/cli.md", "docs/formats.md"] {
-        let (sandbox, text) =
-            (Sandbox::new(), std::fs::read_to_string(format!("{ROOT}/{page}")).unwrap());
+    let pages = std::fs::read_dir(format!("{ROOT}/docs")).unwrap();
+    let pages = pages.map(|page| page.unwrap().path().display().to_string());
+    for page in pages.filter(|page| page.ends_with(".md")).chain([format!("{ROOT}/README.md")]) {
+        let (sandbox, text) = (Sandbox::new(), std::fs::read_to_string(&page).unwrap());
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
