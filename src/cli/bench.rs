@@ -6,9 +6,11 @@ use pusherboy::Board;
 use pusherboy::bench::{Bench, Report};
 use pusherboy::generate::{Generator, Kind, Recipe};
 
-use super::args::{InputArgs, QuietArg, SearchArgs, SolverArg, StrategyArg};
-use super::exit::{Exit, about, cancel_on_interrupt, say};
+use super::args::{QuietArg, SearchArgs, SolverArg, StrategyArg};
+use super::exit::{Exit, about, say};
+use super::input::InputArgs;
 use super::progress::Progress;
+use super::signals::cancel_on_interrupt;
 
 /// Time this solver, and optionally another, on corpora
 ///

@@ -2,8 +2,10 @@ use std::io::{self, BufWriter, Write};
 
 use pusherboy::format::{BoardFormat, BoardWriter};
 
-use super::args::{InputArgs, one_of};
-use super::exit::{Exit, exit_on_interrupt, say};
+use super::args::one_of;
+use super::exit::{Exit, say};
+use super::input::InputArgs;
+use super::signals::exit_on_interrupt;
 
 /// Write boards in another format
 ///

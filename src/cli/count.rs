@@ -5,9 +5,11 @@ use pusherboy::corpus::Run;
 use pusherboy::format::write_count;
 use pusherboy::{CountOptions, Status};
 
-use super::args::{InputArgs, QuietArg, SearchArgs, ThreadsArg};
-use super::exit::{Exit, cancel_on_interrupt};
+use super::args::{QuietArg, SearchArgs, ThreadsArg};
+use super::exit::Exit;
+use super::input::InputArgs;
 use super::progress::{Follower, Progress};
+use super::signals::cancel_on_interrupt;
 
 /// Count each board's answers and routes, as JSON Lines
 ///

@@ -1,17 +1,14 @@
-//! How the process ends: exit codes, messages and Ctrl-C.
+//! How the process ends: exit codes and messages.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
-use std::time::Duration;
 
+use pusherboy::Status;
 use pusherboy::corpus::Tally;
 use pusherboy::format::printable;
-use pusherboy::{Cancel, Status};
 
-const INTERRUPTED: u8 = 130;
-/// How long a command gets to end by itself after Ctrl-C. It may be stuck on a pipe.
-const GRACE: Duration = Duration::from_secs(2);
+pub const INTERRUPTED: u8 = 130;
 
 /// In order of precedence: a run exits with the greatest that applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,22 +63,4 @@ pub fn say(message: impl Display) {
 /// An error that names the file it is about.
 pub fn about(path: &std::path::Path, error: impl Display) -> io::Error {
     io::Error::other(format!("{}: {error}", path.display()))
-}
-
-/// A handle that Ctrl-C and a request to terminate cancel. Call it once.
-pub fn cancel_on_interrupt() -> Cancel {
-    let cancel = Cancel::new();
-    let handle = cancel.clone();
-    // Without a handler, the signal ends the process at once, which every command survives too.
-    let _ = ctrlc::try_set_handler(move || {
-        handle.cancel();
-        std::thread::sleep(GRACE);
-        std::process::exit(INTERRUPTED.into());
-    });
-    cancel
-}
-
-/// Makes Ctrl-C end the process at once, for commands that have nothing to put away.
-pub fn exit_on_interrupt() {
-    let _ = ctrlc::try_set_handler(|| std::process::exit(INTERRUPTED.into()));
 }

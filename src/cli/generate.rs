@@ -6,8 +6,9 @@ use pusherboy::format::{BoardFormat, BoardWriter, write_answer};
 use pusherboy::generate::{Generator, Kind, Recipe};
 
 use super::args::{EdgeArg, QuietArg, ThreadsArg, one_of};
-use super::exit::{Exit, about, cancel_on_interrupt, say};
+use super::exit::{Exit, about, say};
 use super::progress::Progress;
+use super::signals::cancel_on_interrupt;
 
 /// Make boards; one seed gives the same boards everywhere
 #[derive(clap::Args)]

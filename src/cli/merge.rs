@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use pusherboy::corpus::{MergeProblem, merge};
 
 use super::args::QuietArg;
-use super::exit::{Exit, exit_on_interrupt, say};
+use super::exit::{Exit, say};
 use super::progress::boards;
+use super::signals::exit_on_interrupt;
 
 /// A missing shard makes a problem of every one of its boards.
 const MOST_SHOWN: u64 = 20;

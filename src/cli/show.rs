@@ -10,9 +10,11 @@ use pusherboy::render::Film;
 use pusherboy::{Cancel, Solution, Status};
 use terminal_size::{Height, Width};
 
-use super::args::{InputFormatArg, QuietArg, SolveArgs, seconds};
-use super::exit::{Exit, about, cancel_on_interrupt};
+use super::args::{QuietArg, SolveArgs, seconds};
+use super::exit::{Exit, about};
+use super::input::InputFormatArg;
 use super::progress::{Follower, Progress};
+use super::signals::cancel_on_interrupt;
 
 /// An animation takes about this long at most, unless a delay is given.
 const LONGEST_ANIMATION: Duration = Duration::from_secs(30);

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use pusherboy::corpus::{Run, WriteMode};
 use pusherboy::format::{ResultFormat, Shard};
 
-use super::args::{InputArgs, QuietArg, SolveArgs, one_of};
-use super::exit::{Exit, cancel_on_interrupt};
+use super::args::{QuietArg, SolveArgs, one_of};
+use super::exit::Exit;
+use super::input::InputArgs;
 use super::progress::{Follower, Progress};
+use super::signals::cancel_on_interrupt;
 
 /// Solve boards, and print a result for each in input order
 #[derive(clap::Args)]

@@ -7,9 +7,11 @@ use pusherboy::EdgeRule;
 use pusherboy::format::{BoardFormat, BoardWriter, printable};
 use pusherboy::stress::{Failure, Stress};
 
-use super::args::{InputFormatArg, QuietArg, SolverArg, ThreadsArg, one_of, seconds};
-use super::exit::{Exit, about, cancel_on_interrupt, say};
+use super::args::{QuietArg, SolverArg, ThreadsArg, one_of, seconds};
+use super::exit::{Exit, about, say};
+use super::input::InputFormatArg;
 use super::progress::{Progress, boards};
+use super::signals::cancel_on_interrupt;
 
 /// Cross-check this solver, or another, on boards of every kind
 ///

@@ -5,8 +5,10 @@ use pusherboy::EdgeRule;
 use pusherboy::corpus::{Checked, Finding, check};
 use pusherboy::format::{AnswerReader, Record, printable};
 
-use super::args::{EdgeArg, InputFormatArg, QuietArg};
-use super::exit::{Exit, exit_on_interrupt, say};
+use super::args::{EdgeArg, QuietArg};
+use super::exit::{Exit, say};
+use super::input::InputFormatArg;
+use super::signals::exit_on_interrupt;
 
 /// Replay answers, and say which move of which board is wrong
 ///
