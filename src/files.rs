@@ -13,11 +13,6 @@ pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// Whether two paths lead to one existing file.
-pub fn same_file(a: &Path, b: &Path) -> bool {
-    b.canonicalize().is_ok_and(|b| a.canonicalize().is_ok_and(|a| a == b))
-}
-
 /// `results.txt` and `.meta` make `results.txt.meta`.
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();

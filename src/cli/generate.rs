@@ -1,5 +1,6 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use pusherboy::format::{BoardFormat, BoardWriter, write_answer};
@@ -7,6 +8,7 @@ use pusherboy::generate::{Generator, Kind, Recipe};
 
 use super::args::{EdgeArg, QuietArg, ThreadsArg, one_of};
 use super::exit::{Exit, about, say};
+use super::input::refuse_standard_output;
 use super::progress::Progress;
 use super::signals::cancel_on_interrupt;
 
@@ -61,6 +63,38 @@ pub struct Args {
     quiet: QuietArg,
 }
 
+/// The widths and heights that boards may have.
+#[derive(Clone, Debug)]
+#[allow(dead_code, reason = "`stress` is about to use it")]
+pub struct Sizes {
+    pub width: RangeInclusive<usize>,
+    pub height: RangeInclusive<usize>,
+}
+
+/// Reads `10x10` or `8x8..20x20`.
+#[allow(dead_code, reason = "`stress` is about to use it")]
+pub fn sizes(text: &str) -> Result<Sizes, &'static str> {
+    let (least, most) = ends(text);
+    let (least, most) = (size(least)?, size(most)?);
+    Ok(Sizes { width: ascending(least.0, most.0)?, height: ascending(least.1, most.1)? })
+}
+
+/// Reads `16` or `10..40`.
+#[allow(dead_code, reason = "`stress` is about to use it")]
+pub fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let number = |end: &str| end.parse().or(Err("expected a number, or a range such as 10..40"));
+    let (least, most) = ends(text);
+    ascending(number(least)?, number(most)?)
+}
+
+fn ends(range: &str) -> (&str, &str) {
+    range.split_once("..").unwrap_or((range, range))
+}
+
+fn ascending(least: usize, most: usize) -> Result<RangeInclusive<usize>, &'static str> {
+    (least <= most).then_some(least..=most).ok_or("the smaller end of a range comes first")
+}
+
 fn size(text: &str) -> Result<(usize, usize), &'static str> {
     let sides = text
         .split_once(['x', 'X', '×'])
@@ -72,6 +106,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
     if args.answers.is_some() && !matches!(args.kind, Kind::Solvable | Kind::Unique) {
         return Err(io::Error::other(format!("{} boards have no planted answers", args.kind)));
     }
+    args.answers.as_deref().map(refuse_standard_output).transpose()?;
     let cancel = cancel_on_interrupt();
     let mut generator =
         Generator::with_threads(args.recipe(), args.threads.threads).map_err(io::Error::other)?;

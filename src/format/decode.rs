@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use flate2::read::MultiGzDecoder;
 
-pub type Bytes = Box<dyn Read + Send>;
+pub type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
 pub fn decode(raw: Bytes) -> io::Result<Bytes> {
     let (mut head, mut bytes) = peek(raw)?;
@@ -28,14 +28,14 @@ fn peek(mut bytes: Bytes) -> io::Result<(Vec<u8>, Bytes)> {
     Ok((head.clone(), Box::new(Cursor::new(head).chain(rest))))
 }
 
-struct Utf16 {
-    bytes: Bytes,
+struct Utf16<'a> {
+    bytes: Bytes<'a>,
     unit: fn([u8; 2]) -> u16,
     undecoded: Vec<u8>,
     decoded: Cursor<String>,
 }
 
-impl Read for Utf16 {
+impl Read for Utf16<'_> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         loop {
             let ready = self.decoded.read(out)?;

@@ -1,14 +1,14 @@
 //! Tells the format from the first lines, reading no further than the first board needs anyway.
 
-use super::BoardFormat;
+use super::board_format::BoardFormat;
 use super::line::{is_markup, is_row_list};
-use super::lines::{Line, Lines};
+use super::lines::{Line, LineReader};
 use super::text::{could_be_row, is_dotted, is_integer, words};
 
 const MAX_LINES: usize = 300;
 const MAX_BYTES: usize = 1 << 16;
 
-pub fn detect(lines: &mut Lines) -> BoardFormat {
+pub fn detect(lines: &mut LineReader) -> BoardFormat {
     let mut seen: Vec<Line> = Vec::new();
     let (mut rows, mut dotted, mut numbers, mut bytes) = (false, false, 0, 0);
     let mut found = None;

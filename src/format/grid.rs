@@ -1,8 +1,8 @@
 //! Bare rows, with a blank line between boards.
 
-use super::error::Fault;
-use super::lines::{Line, Lines};
-use super::reader::Parsed;
+use super::error::LineError;
+use super::lines::{Line, LineReader};
+use super::record::Parsed;
 use super::text::{could_be_row, is_cell, is_dotted};
 use crate::puzzle::Board;
 
@@ -13,7 +13,7 @@ pub struct GridParser {
 }
 
 impl GridParser {
-    pub fn next(&mut self, lines: &mut Lines) -> Option<Parsed> {
+    pub fn next(&mut self, lines: &mut LineReader) -> Option<Parsed> {
         while self.recovering && next_row(lines).is_some() {}
         let first = skip_title(lines.next_filled()?, lines);
         let (number, mut ended) = (first.number, false);
@@ -23,12 +23,12 @@ impl GridParser {
     }
 }
 
-fn next_row(lines: &mut Lines) -> Option<Line> {
+fn next_row(lines: &mut LineReader) -> Option<Line> {
     lines.next().filter(|line| !line.is_blank())
 }
 
 /// The first row of a board that begins with `first`, which may be a title.
-fn skip_title(first: Line, lines: &mut Lines) -> Line {
+fn skip_title(first: Line, lines: &mut LineReader) -> Line {
     let text = &first.text;
     if first.overlong || could_be_row(text) || is_dotted(text) {
         return first;
@@ -50,7 +50,7 @@ fn skip_title(first: Line, lines: &mut Lines) -> Line {
     next
 }
 
-fn read_rows(first: Line, lines: &mut Lines, ended: &mut bool) -> Result<Board, Fault> {
+fn read_rows(first: Line, lines: &mut LineReader, ended: &mut bool) -> Result<Board, LineError> {
     let (number, width) = (first.number, first.text.chars().count());
     let (mut piles, mut height, mut row) = (Vec::new(), 0, Some(first));
     while let Some(line) = row {
@@ -61,5 +61,5 @@ fn read_rows(first: Line, lines: &mut Lines, ended: &mut bool) -> Result<Board, 
         row = next_row(lines);
     }
     *ended = true;
-    Board::new(width, height, piles).map_err(|error| Fault::new(number, error))
+    Board::new(width, height, piles).map_err(|error| LineError::new(number, error))
 }

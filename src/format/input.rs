@@ -1,22 +1,28 @@
-//! Files, folders and standard input as one sequence of records.
+//! Which files to read, and how.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use same_file::Handle;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{BoardFormat, Reader, Record, Shard};
-use crate::files::{is_stdin, named_error, same_file};
+use super::board_format::BoardFormat;
+use super::error::{Warning, WarningHandler};
+use super::folder;
+use super::gauge::Gauge;
+use super::shard::Shard;
+use super::stream::{Chunks, Records};
+use crate::files::is_stdin;
 
 /// Where boards come from.
 ///
 /// ```
 /// use pusherboy::format::Input;
-/// let boards = Input::new(["data/sample.txt"])?.records().count();
-/// assert_eq!(boards, 1);
+/// let input = Input::new(["data/sample.txt"])?.on_warning(|warning| eprintln!("{warning}"));
+/// assert_eq!(input.records().count(), 1);
 /// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -24,27 +30,37 @@ use crate::files::{is_stdin, named_error, same_file};
 pub struct Input {
     /// `-` is standard input.
     files: Vec<PathBuf>,
-    /// Those of `files` that were named, rather than found in a folder.
+    /// The paths as they were given.
     named: Vec<PathBuf>,
+    /// About the files of folders that are not in `files`.
+    skipped: Vec<Warning>,
     format: Option<BoardFormat>,
     pub(crate) shard: Shard,
     gauge: Arc<Gauge>,
+    on_warning: WarningHandler,
 }
 
 impl Input {
     /// Files and folders, in this order. No path at all, or `-`, is standard input.
     ///
-    /// A folder is read whole, subfolders too, in byte order of names and without hidden files.
+    /// A folder is read with its subfolders, in byte order of names. Its hidden files, its result
+    /// files and whatever else holds no boards are skipped.
     pub fn new<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> io::Result<Self> {
         let mut named: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().into()).collect();
         if named.is_empty() {
             named.push("-".into());
         }
-        let mut files = Vec::new();
+        let (mut files, mut skipped) = (Vec::new(), Vec::new());
         for path in &named {
-            collect(path, &mut Vec::new(), &mut files).map_err(|error| named_error(path, error))?;
+            if !is_stdin(path) && fs_err::metadata(path)?.is_dir() {
+                fs_err::read_dir(path)?;
+                folder::list(path, &mut files, &mut skipped);
+            } else {
+                files.push(path.clone());
+            }
         }
-        Ok(Self { files, named, format: None, shard: Shard::WHOLE, gauge: Arc::default() })
+        let (gauge, on_warning) = Default::default();
+        Ok(Self { files, named, skipped, format: None, shard: Shard::WHOLE, gauge, on_warning })
     }
 
     /// Reads every file as `format`, where it would otherwise be detected for each.
@@ -55,6 +71,15 @@ impl Input {
     /// Keeps only one shard's boards. Their indices stay those of the whole input.
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard, ..self }
+    }
+
+    /// Tells `handler` of the skipped files now, and of doubtful lines as they are read.
+    pub fn on_warning(
+        self,
+        handler: impl Fn(&Warning) + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        self.skipped.iter().for_each(&handler);
+        Self { on_warning: WarningHandler(Arc::new(handler)), ..self }
     }
 
     /// The files that will be read, in order.
@@ -69,18 +94,53 @@ impl Input {
 
     /// Starts reading. A file that cannot be read gives one record with the error.
     pub fn records(self) -> Records {
-        let sizes: Option<u64> = self.files.iter().map(|path| regular_size(path)).sum();
-        self.gauge.size.store(sizes.unwrap_or(0), Relaxed);
-        let Self { files, format, shard, gauge, .. } = self;
-        Records { files: files.into_iter(), reader: None, format, shard, gauge, index: 0 }
+        Records(self.chunks().flatten())
     }
 
-    /// Leaves out `output` if it lies in an input folder. Fails if it was named as input.
-    pub(crate) fn exclude(&mut self, output: &Path) -> io::Result<()> {
-        if self.named.iter().any(|path| same_file(path, output)) {
-            return Err(named_error(output, io::Error::other("it is both input and output")));
+    /// Starts reading, and leaves most of the parsing to whoever takes a chunk.
+    pub(crate) fn chunks(self) -> Chunks {
+        self.gauge.set_size(self.files.iter().map(|path| regular_size(path)).sum());
+        let Self { files, format, shard, gauge, on_warning, .. } = self;
+        drop(on_warning);
+        Chunks { files: files.into_iter(), reader: None, format, shard, gauge, index: 0 }
+    }
+
+    /// Makes sure that writing to `output` destroys no boards, and that it is not read back.
+    ///
+    /// It fails if `output`, by any name, is a file that was named as input, standard input, or a
+    /// file of boards in an input folder. Any other file of an input folder is left out.
+    ///
+    /// ```
+    /// let mut input = pusherboy::format::Input::new(["data/sample.txt"])?;
+    /// assert!(input.exclude("results.txt".as_ref()).is_ok());
+    /// assert!(input.exclude("data/../data/sample.txt".as_ref()).is_err());
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn exclude(&mut self, output: &Path) -> io::Result<()> {
+        identity(output).map_or(Ok(()), |output| self.exclude_file(&output))
+    }
+
+    /// Does as [`exclude`](Self::exclude) for files that standard output and error are sent to.
+    pub fn exclude_standard_streams(&mut self) -> io::Result<()> {
+        let streams = [Handle::stdout(), Handle::stderr()].into_iter().flatten();
+        streams.filter(is_regular).try_for_each(|output| self.exclude_file(&output))
+    }
+
+    fn exclude_file(&mut self, output: &Handle) -> io::Result<()> {
+        let is_output = |path: &&PathBuf| {
+            let file = if is_stdin(path) { Handle::stdin().ok() } else { identity(path) };
+            file.as_ref() == Some(output)
+        };
+        let same: Vec<PathBuf> = self.files.iter().filter(is_output).cloned().collect();
+        let is_input = |path: &&PathBuf| self.named.contains(path) || folder::holds_boards(path);
+        if let Some(path) = same.iter().find(is_input) {
+            let name = if is_stdin(path) { Path::new("<stdin>") } else { path };
+            return Err(io::Error::other(format!(
+                "{}: it is both input and output",
+                name.display()
+            )));
         }
-        self.files.retain(|path| !same_file(path, output));
+        self.files.retain(|path| !same.contains(path));
         Ok(())
     }
 
@@ -103,107 +163,11 @@ fn regular_size(path: &Path) -> Option<u64> {
     metadata.map(|metadata| metadata.len())
 }
 
-/// `above` holds the folders on the way here, so that a link back to one is not followed.
-fn collect(path: &Path, above: &mut Vec<PathBuf>, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    if is_stdin(path) || !fs::metadata(path)?.is_dir() {
-        files.push(path.into());
-        return Ok(());
-    }
-    let real = path.canonicalize()?;
-    if above.contains(&real) {
-        return Ok(());
-    }
-    above.push(real);
-    let mut names =
-        fs::read_dir(path)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
-    names.sort();
-    for name in names.iter().filter(|name| !name.as_encoded_bytes().starts_with(b".")) {
-        let inner = path.join(name);
-        // What cannot be listed is kept as a file, and reported in its place when it is read.
-        if collect(&inner, above, files).is_err() {
-            files.push(inner);
-        }
-    }
-    above.pop();
-    Ok(())
+/// Only regular files have one: a terminal may be both input and output, and opening a FIFO blocks.
+fn identity(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
-/// How far an [`Input`] has been read.
-#[derive(Debug, Default)]
-pub struct Gauge {
-    /// 0 if it is not known.
-    size: AtomicU64,
-    bytes: AtomicU64,
-    boards: AtomicU64,
-    finished: AtomicBool,
-}
-
-impl Gauge {
-    /// The number of boards in all shards, once the input has been read to its end.
-    pub(crate) fn total(&self) -> Option<u64> {
-        self.finished.load(Relaxed).then(|| self.boards.load(Relaxed))
-    }
-
-    /// How many boards `shard` will have: a guess from the size of the files, until they are read.
-    pub fn estimate(&self, shard: Shard) -> Option<u64> {
-        let [size, bytes, boards] =
-            [&self.size, &self.bytes, &self.boards].map(|count| count.load(Relaxed));
-        let guess =
-            (size > 0 && bytes > 0).then(|| (boards as f64 * size as f64 / bytes as f64) as u64);
-        self.total().or(guess).map(|total| shard.share(total))
-    }
-}
-
-/// Opens its file at the first read, so that a failure to open is a read error like any other.
-struct Source {
-    path: PathBuf,
-    file: Option<File>,
-    gauge: Arc<Gauge>,
-}
-
-impl Read for Source {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = match &mut self.file {
-            Some(file) => file.read(buffer)?,
-            None if is_stdin(&self.path) => io::stdin().read(buffer)?,
-            None => self.file.insert(File::open(&self.path)?).read(buffer)?,
-        };
-        self.gauge.bytes.fetch_add(count as u64, Relaxed);
-        Ok(count)
-    }
-}
-
-/// The records of an [`Input`].
-pub struct Records {
-    files: std::vec::IntoIter<PathBuf>,
-    reader: Option<Reader>,
-    format: Option<BoardFormat>,
-    shard: Shard,
-    gauge: Arc<Gauge>,
-    index: u64,
-}
-
-impl Iterator for Records {
-    type Item = Record;
-
-    fn next(&mut self) -> Option<Record> {
-        loop {
-            if let Some(record) = self.reader.as_mut().and_then(Reader::next) {
-                let index = self.index;
-                self.index += 1;
-                self.gauge.boards.store(self.index, Relaxed);
-                if self.shard.contains(index) {
-                    return Some(Record { index, ..record });
-                }
-            } else if let Some(path) = self.files.next() {
-                let name =
-                    if is_stdin(&path) { "<stdin>".into() } else { path.display().to_string() };
-                let source = Source { path, file: None, gauge: Arc::clone(&self.gauge) };
-                self.reader = Some(Reader::new(&name, source, self.format));
-            } else {
-                self.gauge.finished.store(true, Relaxed);
-                return None;
-            }
-        }
-    }
+fn is_regular(file: &Handle) -> bool {
+    file.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
 }

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
-use super::error::Fault;
-use super::lines::{Line, Lines};
-use super::reader::Parsed;
+use super::error::LineError;
+use super::lines::{Line, LineReader};
+use super::record::Parsed;
 use crate::puzzle::Board;
 
 #[derive(Deserialize)]
@@ -23,7 +23,7 @@ struct Object {
     _others: BTreeMap<String, IgnoredAny>,
 }
 
-pub fn next(lines: &mut Lines) -> Option<Parsed> {
+pub fn next(lines: &mut LineReader) -> Option<Parsed> {
     let line = lines.next_filled()?;
     let mut id = None;
     let board = from_line(&line).and_then(|object: Object| {
@@ -38,10 +38,10 @@ pub fn next(lines: &mut Lines) -> Option<Parsed> {
             rows.ok_or_else(|| line.fault("\"rows\" must be a list of strings"))?;
         Board::from_rows(&rows).map_err(|error| line.fault(error))
     });
-    Some(Parsed { line: line.number, id, board })
+    Some(Parsed { id, ..Parsed::new(line.number, board) })
 }
 
-pub fn from_line<T: DeserializeOwned>(line: &Line) -> Result<T, Fault> {
+pub fn from_line<T: DeserializeOwned>(line: &Line) -> Result<T, LineError> {
     let text = line.whole()?;
     if !line.is_utf8 {
         return Err(line.fault("JSON must be UTF-8 or UTF-16, and this line is neither"));

@@ -1,8 +1,8 @@
 //! The contest's format: width, height and rows, with any white space between.
 
-use super::error::Fault;
-use super::lines::{Line, Lines};
-use super::reader::Parsed;
+use super::error::LineError;
+use super::lines::{Line, LineReader};
+use super::record::Parsed;
 use super::text::{could_be_row, excerpt, is_blank, is_dotted, is_integer, words};
 use crate::puzzle::{Board, BoardError, pile_of_letter};
 
@@ -24,7 +24,7 @@ pub struct JudgeParser {
 }
 
 impl JudgeParser {
-    pub fn next(&mut self, lines: &mut Lines) -> Option<Parsed> {
+    pub fn next(&mut self, lines: &mut LineReader) -> Option<Parsed> {
         if self.used == self.line.text.len()
             && self.numbers.is_empty()
             && let Some((board, bytes)) = read_clean(lines.buffered())
@@ -41,7 +41,7 @@ impl JudgeParser {
     }
 
     /// The next word, left in place.
-    fn peek(&mut self, lines: &mut Lines) -> Result<Option<&str>, Fault> {
+    fn peek(&mut self, lines: &mut LineReader) -> Result<Option<&str>, LineError> {
         if self.used == self.line.text.len() {
             let Some(line) = lines.next_filled() else { return Ok(None) };
             line.whole()?;
@@ -58,7 +58,7 @@ impl JudgeParser {
     }
 
     /// The two numbers just before the next row.
-    fn header(&mut self, lines: &mut Lines) -> Result<Option<[Number; 2]>, Fault> {
+    fn header(&mut self, lines: &mut LineReader) -> Result<Option<[Number; 2]>, LineError> {
         let mut title = None;
         loop {
             let recovering = self.recovering;
@@ -74,7 +74,10 @@ impl JudgeParser {
                 if self.numbers.len() == 4 {
                     let line = self.numbers[0].line;
                     self.numbers.drain(..2);
-                    return Err(Fault::new(line, "the width and height are not followed by rows"));
+                    return Err(LineError::new(
+                        line,
+                        "the width and height are not followed by rows",
+                    ));
                 }
             } else {
                 if self.numbers.len() % 2 == 1 {
@@ -82,7 +85,10 @@ impl JudgeParser {
                     let cause =
                         "stands alone, but a board begins with two numbers: width and height";
                     if !recovering {
-                        return Err(Fault::new(line, format_args!("{} {cause}", excerpt(&text))));
+                        return Err(LineError::new(
+                            line,
+                            format_args!("{} {cause}", excerpt(&text)),
+                        ));
                     }
                 }
                 match std::mem::take(&mut self.numbers).try_into() {
@@ -107,7 +113,7 @@ impl JudgeParser {
             && !(could_be_row(text) && text.len() == self.last_width)
     }
 
-    fn not_a_header(&self) -> Fault {
+    fn not_a_header(&self) -> LineError {
         let found = &self.line.text[self.used..];
         let surplus = self.last_width > 0 && could_be_row(found);
         let hint =
@@ -118,14 +124,19 @@ impl JudgeParser {
         ))
     }
 
-    fn rows(&mut self, lines: &mut Lines, width: &Number, height: &Number) -> Result<Board, Fault> {
+    fn rows(
+        &mut self,
+        lines: &mut LineReader,
+        width: &Number,
+        height: &Number,
+    ) -> Result<Board, LineError> {
         let (first_line, width, height) =
             (width.line, width.side("width")?, height.side("height")?);
         let mut piles = Vec::with_capacity(width * height);
         for row in 0..height {
             let last_line = self.line.number;
             if self.peek(lines)?.is_none_or(|word| is_size(word, true)) {
-                return Err(Fault::new(
+                return Err(LineError::new(
                     last_line,
                     format_args!("the board ends after {row} of its {height} rows"),
                 ));
@@ -139,15 +150,15 @@ impl JudgeParser {
             })?;
         }
         self.last_width = width;
-        Board::new(width, height, piles).map_err(|error| Fault::new(first_line, error))
+        Board::new(width, height, piles).map_err(|error| LineError::new(first_line, error))
     }
 }
 
 impl Number {
-    fn side(&self, name: &str) -> Result<usize, Fault> {
+    fn side(&self, name: &str) -> Result<usize, LineError> {
         let side = self.text.parse().ok().filter(|side| (1..=Board::MAX_SIDE).contains(side));
         side.ok_or_else(|| {
-            Fault::new(
+            LineError::new(
                 self.line,
                 format_args!("the {name} must be from 1 to 128, not {}", excerpt(&self.text)),
             )

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::error::Fault;
-use super::lines::{Line, Lines};
-use super::reader::Parsed;
+use super::error::LineError;
+use super::lines::{Line, LineReader};
+use super::record::Parsed;
 use super::text::{could_be_row, excerpt, is_blank, is_cell, is_dotted};
 use crate::puzzle::Board;
 
@@ -43,13 +43,13 @@ impl LineParser {
         Self { chosen, ..Self::default() }
     }
 
-    pub fn next(&mut self, lines: &mut Lines) -> Option<Parsed> {
+    pub fn next(&mut self, lines: &mut LineReader) -> Option<Parsed> {
         let (line, board) = self.read(lines)?;
         self.boards_read += 1;
-        Some(Parsed::new(line, board.map_err(|cause| Fault::new(line, cause))))
+        Some(Parsed::new(line, board.map_err(|cause| LineError::new(line, cause))))
     }
 
-    fn read(&mut self, lines: &mut Lines) -> Option<(u64, Result<Board, String>)> {
+    fn read(&mut self, lines: &mut LineReader) -> Option<(u64, Result<Board, String>)> {
         loop {
             if let Some((number, query)) =
                 self.page.as_mut().and_then(|page| page.queries.pop_front())
@@ -79,7 +79,7 @@ impl LineParser {
         }
     }
 
-    fn skips_as_title(&self, text: &str, lines: &mut Lines) -> bool {
+    fn skips_as_title(&self, text: &str, lines: &mut LineReader) -> bool {
         let is_board = is_row_list(text) || is_dotted(text) || (self.chosen && could_be_row(text));
         self.lines_read == 1
             && !is_board

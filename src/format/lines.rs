@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
 
 use super::decode::{Bytes, decode};
-use super::error::Fault;
+use super::error::LineError;
 use super::text::is_blank;
 
 /// Far more than the largest board needs, even on one line with every comma escaped.
@@ -27,12 +27,12 @@ impl Line {
         self.text.is_empty() && !self.overlong
     }
 
-    pub fn fault(&self, cause: impl std::fmt::Display) -> Fault {
-        Fault::new(self.number, cause)
+    pub fn fault(&self, cause: impl std::fmt::Display) -> LineError {
+        LineError::new(self.number, cause)
     }
 
     /// The text, unless the line is overlong.
-    pub fn whole(&self) -> Result<&str, Fault> {
+    pub fn whole(&self) -> Result<&str, LineError> {
         if self.overlong {
             Err(self.fault("the line is longer than 1 MiB"))
         } else {
@@ -41,14 +41,16 @@ impl Line {
     }
 }
 
-pub struct Lines {
-    bytes: Bytes,
+pub type Lines = LineReader<'static>;
+
+pub struct LineReader<'a> {
+    bytes: Bytes<'a>,
     decoded: bool,
     buffer: Vec<u8>,
     start: usize,
     end: usize,
     at_end: bool,
-    failure: Option<Fault>,
+    failure: Option<LineError>,
     /// Of the line that begins at `start`.
     number: u64,
     after_carriage_return: bool,
@@ -60,8 +62,8 @@ pub struct Lines {
     unread: VecDeque<Line>,
 }
 
-impl Lines {
-    pub fn new(bytes: Bytes) -> Self {
+impl<'a> LineReader<'a> {
+    pub fn new(bytes: Bytes<'a>) -> Self {
         Self {
             bytes,
             decoded: false,
@@ -97,7 +99,7 @@ impl Lines {
     }
 
     /// The error that ended the input early, once every line before it has been taken.
-    pub fn take_failure(&mut self) -> Option<Fault> {
+    pub fn take_failure(&mut self) -> Option<LineError> {
         self.failure.take_if(|_| self.unread.is_empty())
     }
 
@@ -221,7 +223,7 @@ impl Lines {
 
     /// Ends the input. A line that the failure cut short is dropped, since it could be misread.
     fn fail(&mut self, cause: impl std::fmt::Display) {
-        self.failure = Some(Fault::new(self.number, cause));
+        self.failure = Some(LineError::new(self.number, cause));
         (self.at_end, self.start) = (true, self.end);
     }
 }

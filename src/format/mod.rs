@@ -11,9 +11,13 @@
 //! ```
 
 mod answers;
+mod board_format;
+mod chunk;
 mod decode;
 mod detect;
 mod error;
+mod folder;
+mod gauge;
 mod grid;
 mod input;
 mod jsonl;
@@ -21,37 +25,26 @@ mod judge;
 mod line;
 mod lines;
 mod reader;
+mod record;
 mod results;
 mod shard;
+mod stream;
 mod text;
 mod writer;
 
 pub use answers::{Answer, AnswerReader};
-pub use error::InputError;
-pub use input::{Gauge, Input, Records};
-pub use reader::{Reader, Record, parse};
+pub use board_format::BoardFormat;
+#[allow(unused_imports, reason = "the pipeline is moving to chunks")]
+pub(crate) use chunk::Chunk;
+pub use error::{InputError, Warning};
+pub use gauge::Gauge;
+pub use input::Input;
+pub use reader::{Reader, parse};
+pub use record::Record;
 pub(crate) use results::push_result;
 pub use results::{ResultFormat, write_answer, write_count};
 pub use shard::{Shard, ShardError};
+pub use stream::Records;
 pub(crate) use text::excerpt;
 pub use text::printable;
 pub use writer::BoardWriter;
-
-use crate::named::named;
-
-/// A way to write boards down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum BoardFormat {
-    /// Columns, rows, then the rows themselves, with any white space between.
-    #[default]
-    Judge,
-    /// Rows only, with a blank line between boards.
-    Grid,
-    /// One board a line, with commas between rows; also the game's `x=&y=&board=` and its pages.
-    Line,
-    /// One JSON object a line, with `rows` and an optional `id`.
-    Jsonl,
-}
-
-named!(BoardFormat { Judge => "judge", Grid => "grid", Line => "line", Jsonl => "jsonl" });

@@ -1,54 +1,16 @@
 use std::io::{Cursor, Read};
 use std::sync::Arc;
 
+use super::board_format::BoardFormat;
 use super::detect::detect;
-use super::error::{Fault, InputError};
+use super::error::InputError;
 use super::grid::GridParser;
+use super::jsonl;
 use super::judge::JudgeParser;
 use super::line::LineParser;
-use super::lines::Lines;
-use super::{BoardFormat, jsonl};
+use super::lines::LineReader;
+use super::record::{Parsed, Record};
 use crate::puzzle::Board;
-
-/// One board of the input, or the reason why it could not be read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Record {
-    /// The board's place in the whole input, from 0.
-    pub index: u64,
-    /// Its name, if it had one.
-    pub id: Option<String>,
-    /// The line of its file on which it begins, from 1; 0 if it came from no file.
-    pub line: u64,
-    /// The board.
-    pub board: Result<Board, InputError>,
-}
-
-impl Record {
-    /// A record for a board that is in memory already.
-    pub fn new(index: u64, board: Board) -> Self {
-        Self { index, id: None, line: 0, board: Ok(board) }
-    }
-
-    /// Names the board for a message: `board 3`, or `board 3 ("its id")`.
-    pub fn label(&self) -> String {
-        let id = self.id.as_deref().map(|id| format!(" ({})", super::excerpt(id)));
-        format!("board {}{}", self.index, id.unwrap_or_default())
-    }
-}
-
-/// What a parser gives.
-pub(super) struct Parsed {
-    pub line: u64,
-    pub id: Option<String>,
-    pub board: Result<Board, Fault>,
-}
-
-impl Parsed {
-    pub fn new(line: u64, board: Result<Board, Fault>) -> Self {
-        Self { line, id: None, board }
-    }
-}
 
 enum Parser {
     Judge(JudgeParser),
@@ -69,7 +31,7 @@ enum Parser {
 /// ```
 pub struct Reader {
     name: Arc<str>,
-    lines: Lines,
+    lines: LineReader<'static>,
     format: Option<BoardFormat>,
     parser: Option<Parser>,
     index: u64,
@@ -80,7 +42,7 @@ impl Reader {
     pub fn new(name: &str, bytes: impl Read + Send + 'static, format: Option<BoardFormat>) -> Self {
         Self {
             name: name.into(),
-            lines: Lines::new(Box::new(bytes)),
+            lines: LineReader::new(Box::new(bytes)),
             format,
             parser: None,
             index: 0,
@@ -112,14 +74,9 @@ impl Iterator for Reader {
         };
         // A board that ran into a read error may be incomplete, so the error takes its place.
         let failed = lines.take_failure().map(|fault| Parsed::new(fault.line, Err(fault)));
-        let Parsed { line, id, board } = failed.or(parsed)?;
+        let parsed = failed.or(parsed)?;
         self.index += 1;
-        Some(Record {
-            index: self.index - 1,
-            id,
-            line,
-            board: board.map_err(|fault| fault.in_file(&self.name)),
-        })
+        Some(parsed.into_record(self.index - 1, &self.name))
     }
 }
 

@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use super::BoardFormat;
+use super::board_format::BoardFormat;
 use super::text::json_string;
 use crate::puzzle::{Board, pile_letter};
 

@@ -12,10 +12,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod census;
 mod recipe;
 mod reverse;
 mod rng;
+mod routes;
 mod scatter;
 
 use std::collections::VecDeque;
@@ -77,7 +77,7 @@ impl Attempt {
             _ => (board, Some(answer), None),
         };
         let proved =
-            routes.is_none_or(|routes| census::has_routes(&board, recipe.edge, routes, nodes));
+            routes.is_none_or(|routes| routes::has_routes(&board, recipe.edge, routes, nodes));
         proved.then_some(Generated { board, answer })
     }
 }
