@@ -42,17 +42,18 @@ pub mod stress;
 mod sync;
 #[cfg(test)]
 mod testing;
+mod threads;
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub mod train;
 
 pub use external::ExternalSolver;
 pub use format::parse;
 pub use named::UnknownName;
-pub use puzzle::{Board, BoardError, Cell, Direction, EdgeRule, Solution};
+pub use puzzle::{Board, BoardError, Cell, Direction, EdgeRule, Solution, SolutionError};
 pub use puzzle::{IllegalMove, Replay, Step, VerifyError, verify};
-#[cfg(feature = "train")]
-#[doc(hidden)]
-pub use search::train;
 pub use search::{Cancel, Limit, Options, Outcome, Solver, Status, Strategy, solve};
-pub use search::{Count, CountOptions, count};
+pub use search::{Count, CountOptions, Progress, Proof, count};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -29,10 +29,10 @@ fn nodes_cost_no_allocations() {
             allocations(&board, Strategy::Dfs, 1000),
             allocations(&board, Strategy::Dfs, 30_000)
         );
-        // Each pass of a beam, of which there are dozens, sets up its own buffers.
+        // Passes and splits set up buffers, but ever more seldom, so their share of a node falls.
         for &strategy in Strategy::ALL {
-            let count = allocations(&board, strategy, 2_000_000);
-            assert!(count < 4000, "{strategy} allocated {count} times in two million nodes");
+            let [few, many] = [1 << 19, 1 << 23].map(|nodes| allocations(&board, strategy, nodes));
+            assert!(many / 16 < few / 2, "{strategy}: {few}, and {many} in 16 times the nodes");
         }
     }
 }

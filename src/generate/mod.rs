@@ -29,7 +29,7 @@ pub use recipe::{GenerateError, Kind, Recipe};
 pub(crate) use rng::Rng;
 
 use crate::puzzle::{Board, Solution};
-use crate::search::thread_count;
+use crate::threads::thread_count;
 
 /// Work without a single board after which a request counts as impossible: a second or two.
 /// The unit is one search node. Once a board has been found, far more is allowed.

@@ -77,7 +77,7 @@ struct Log {
 }
 
 impl Visitor for Log {
-    type Heirloom = usize;
+    type ParentState = usize;
 
     fn visit(&mut self, depth: usize, arrival: Arrival) -> Flow<usize> {
         self.visits.push((depth, arrival.direction, arrival.blocks));

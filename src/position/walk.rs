@@ -24,9 +24,9 @@ pub enum Flow<T> {
 
 pub trait Visitor {
     /// What a position hands down to its children.
-    type Heirloom: Copy;
+    type ParentState: Copy;
 
-    fn visit(&mut self, inherited: Self::Heirloom, arrival: Arrival) -> Flow<Self::Heirloom>;
+    fn visit(&mut self, parent: Self::ParentState, arrival: Arrival) -> Flow<Self::ParentState>;
 
     /// After a stop, gets each move of the path, deepest first, with the moves not tried after it.
     fn unwind(&mut self, _arrival: Direction, _untried: Moves) {}
@@ -58,11 +58,11 @@ impl<W: Word> Position<W> {
         &mut self,
         moves: Moves,
         visitor: &mut V,
-        heirloom: V::Heirloom,
+        state: V::ParentState,
     ) -> Option<Moves> {
         let (from, blocks) = (self.pusher, self.blocks);
         let untried = each_way!(WAY => {
-            moves & 1 << WAY != 0 && self.step::<WAY, V>(from, blocks, visitor, heirloom)
+            moves & 1 << WAY != 0 && self.step::<WAY, V>(from, blocks, visitor, state)
         });
         untried.map(|untried| moves & untried)
     }
@@ -76,19 +76,19 @@ impl<W: Word> Position<W> {
         from: Cell,
         blocks: usize,
         visitor: &mut V,
-        inherited: V::Heirloom,
+        parent: V::ParentState,
     ) -> bool {
         let direction = Direction::from_bits(DIRECTION);
         // Wrapping changes no cell on the grid, and once here spares every index its own.
         let wrap = |cell: Cell| Cell::new(cell.row % W::BITS, cell.col % W::BITS);
         let hit = advance(wrap(from), direction, self.distance(from, direction));
         if self.is_past_edge(advance(hit, direction, 1), direction) {
-            return self.step_to_edge(from, direction, blocks, visitor, inherited);
+            return self.step_to_edge(from, direction, blocks, visitor, parent);
         }
         let (hit, blocks) = (wrap(hit), blocks - 1);
         let arrival = Arrival { direction, blocks, moves: self.moves_after(hit, direction) };
-        let heirloom = match visitor.visit(inherited, arrival) {
-            Flow::Enter(heirloom) => heirloom,
+        let state = match visitor.visit(parent, arrival) {
+            Flow::Enter(state) => state,
             Flow::Skip => return false,
             Flow::Stop => return self.unwind(visitor, hit, direction, Moves::MAX),
         };
@@ -99,7 +99,7 @@ impl<W: Word> Position<W> {
         self.cols[hit.col] = col ^ W::bit(hit.row);
         let open = |way| is_open(row, col, hit, Direction::from_bits(way));
         let untried = if pile == 1 {
-            each_way!(WAY => open(WAY) && self.step::<WAY, V>(hit, blocks, visitor, heirloom))
+            each_way!(WAY => open(WAY) && self.step::<WAY, V>(hit, blocks, visitor, state))
         } else {
             let landing = advance(hit, direction, 1);
             let (under, row, col) =
@@ -108,7 +108,7 @@ impl<W: Word> Position<W> {
             self.rows[landing.row] = row | W::bit(landing.col);
             self.cols[landing.col] = col | W::bit(landing.row);
             let untried = each_way!(WAY => {
-                WAY != DIRECTION && open(WAY) && self.step::<WAY, V>(hit, blocks, visitor, heirloom)
+                WAY != DIRECTION && open(WAY) && self.step::<WAY, V>(hit, blocks, visitor, state)
             });
             self.heights[landing.row][landing.col] = under;
             match direction {
@@ -149,14 +149,14 @@ impl<W: Word> Position<W> {
         direction: Direction,
         blocks: usize,
         visitor: &mut V,
-        inherited: V::Heirloom,
+        parent: V::ParentState,
     ) -> bool {
         let start = (self.pusher, self.blocks);
         (self.pusher, self.blocks) = (from, blocks);
         let untried = self.apply(direction).and_then(|undo| {
             let (blocks, moves) = (self.blocks, self.moves());
-            let untried = match visitor.visit(inherited, Arrival { direction, blocks, moves }) {
-                Flow::Enter(heirloom) => self.walk(moves, visitor, heirloom),
+            let untried = match visitor.visit(parent, Arrival { direction, blocks, moves }) {
+                Flow::Enter(state) => self.walk(moves, visitor, state),
                 Flow::Skip => None,
                 Flow::Stop => Some(moves),
             };

@@ -1,10 +1,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use super::Direction;
 
-/// A place on the grid, counted from 0 at the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A place on the grid, counted from 0 at the top left. With serde, it is `[row, col]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "[usize; 2]", into = "[usize; 2]")]
 pub struct Cell {
     /// From the top.
     pub row: usize,
@@ -32,6 +35,18 @@ impl Cell {
         let next =
             Self::new(self.row.wrapping_add_signed(down), self.col.wrapping_add_signed(right));
         (next.row < height && next.col < width).then_some(next)
+    }
+}
+
+impl From<[usize; 2]> for Cell {
+    fn from([row, col]: [usize; 2]) -> Self {
+        Self { row, col }
+    }
+}
+
+impl From<Cell> for [usize; 2] {
+    fn from(cell: Cell) -> Self {
+        [cell.row, cell.col]
     }
 }
 
@@ -91,7 +106,16 @@ pub(crate) fn pile_letter(blocks: u8) -> u8 {
 /// assert_eq!(board.to_string(), "...\n.b.\n...");
 /// # Ok::<(), pusherboy::BoardError>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+///
+/// With serde, it is a line of the `jsonl` format:
+///
+/// ```
+/// let board: pusherboy::Board = serde_json::from_str(r#"{"rows":["..a","..."]}"#)?;
+/// assert_eq!(serde_json::to_string(&board)?, r#"{"rows":["..a","..."]}"#);
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "Rows", into = "Rows")]
 pub struct Board {
     width: u8,
     height: u8,
@@ -198,6 +222,25 @@ impl FromStr for Board {
         let rows =
             text.split(|c: char| c == ',' || c.is_whitespace()).filter(|row| !row.is_empty());
         Self::from_rows(&rows.collect::<Vec<_>>())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Rows {
+    rows: Vec<String>,
+}
+
+impl From<Board> for Rows {
+    fn from(board: Board) -> Self {
+        Self { rows: board.rows().collect() }
+    }
+}
+
+impl TryFrom<Rows> for Board {
+    type Error = BoardError;
+
+    fn try_from(Rows { rows }: Rows) -> Result<Self, BoardError> {
+        Self::from_rows(&rows)
     }
 }
 

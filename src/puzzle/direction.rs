@@ -1,5 +1,7 @@
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// The way the pusher slides.
 ///
 /// ```
@@ -7,16 +9,20 @@ use std::fmt;
 /// assert_eq!(Direction::from_letter('U'), Some(Direction::Up));
 /// assert_eq!(Direction::Up.opposite().letter(), 'D');
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[repr(u8)]
 pub enum Direction {
     /// Towards row 0.
+    #[serde(rename = "U")]
     Up,
     /// Away from row 0.
+    #[serde(rename = "D")]
     Down,
     /// Towards column 0.
+    #[serde(rename = "L")]
     Left,
     /// Away from column 0.
+    #[serde(rename = "R")]
     Right,
 }
 

@@ -11,4 +11,4 @@ pub(crate) use board::{NOT_A_CELL, pile_letter, pile_of_letter};
 pub use direction::Direction;
 pub use edge::EdgeRule;
 pub use replay::{IllegalMove, Replay, Step, VerifyError, verify};
-pub use solution::Solution;
+pub use solution::{Solution, SolutionError};

@@ -1,60 +1,65 @@
-//! The limits of one board's search, and its progress so far.
+//! The limits of one board's search, and what it has spent and found so far.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::{Limit, Options};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
-/// How far one search has come. Other threads may read it while the search runs.
-#[derive(Debug, Default)]
-pub struct Watch {
-    started: OnceLock<Instant>,
-    nodes: AtomicU64,
-    left: AtomicUsize,
-}
+use super::options::Options;
+use super::outcome::{Limit, Verdict};
+use crate::puzzle::Solution;
 
-impl Watch {
-    /// The time spent and the fewest blocks left, once the search has begun.
-    pub fn progress(&self) -> Option<(Duration, usize)> {
-        self.started.get().map(|started| (started.elapsed(), self.left.load(Relaxed)))
-    }
+/// A search's account, as it is kept while the search is suspended and when it is over.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Spent {
+    pub elapsed: Duration,
+    pub nodes: u64,
+    /// The game that has left the fewest blocks, after the number of those.
+    pub best: Option<(usize, Solution)>,
 }
 
 /// Searches consult this between slices of work, never at every node.
 pub struct Budget<'a> {
     options: &'a Options,
-    watch: &'a Watch,
-    started: Instant,
+    blocks: usize,
+    /// The time spent when the clock was last started, and when that was.
+    clock: Mutex<(Duration, Instant)>,
+    nodes: AtomicU64,
+    best: Mutex<Option<(usize, Solution)>>,
 }
 
 impl<'a> Budget<'a> {
-    pub fn start(options: &'a Options, watch: &'a Watch, blocks: usize) -> Self {
-        watch.left.store(blocks, Relaxed);
-        Self { options, watch, started: *watch.started.get_or_init(Instant::now) }
+    /// Starts the clock for a board of so many blocks.
+    pub fn start(options: &'a Options, blocks: usize, spent: Spent) -> Self {
+        let clock = Mutex::new((spent.elapsed, Instant::now()));
+        Self { options, blocks, clock, nodes: spent.nodes.into(), best: spent.best.into() }
     }
 
-    /// Fails once the time is up or the caller has cancelled.
-    pub fn check(&self) -> Result<(), Limit> {
+    pub fn finish(self) -> Spent {
+        let (before, started) = self.clock.into_inner();
+        let elapsed = before + started.elapsed();
+        Spent { elapsed, nodes: self.nodes.into_inner(), best: self.best.into_inner() }
+    }
+
+    /// Breaks once the time is up or the caller has cancelled.
+    pub fn check(&self) -> ControlFlow<Verdict> {
         if self.options.cancel.is_cancelled() {
-            Err(Limit::Cancelled)
+            Break(Limit::Cancelled.into())
         } else if self.time_left() == Some(Duration::ZERO) {
-            Err(Limit::Timeout)
+            Break(Limit::Timeout.into())
         } else {
-            Ok(())
+            Continue(())
         }
     }
 
-    /// Records finished work, and the fewest blocks that it left.
-    pub fn spend(&self, nodes: u64, left: usize) {
-        self.watch.nodes.fetch_add(nodes, Relaxed);
-        if left < self.left() {
-            self.watch.left.fetch_min(left, Relaxed);
-        }
+    pub fn spend(&self, nodes: u64) {
+        self.nodes.fetch_add(nodes, Relaxed);
     }
 
     pub fn nodes(&self) -> u64 {
-        self.watch.nodes.load(Relaxed)
+        self.nodes.load(Relaxed)
     }
 
     pub fn nodes_left(&self) -> u64 {
@@ -65,15 +70,32 @@ impl<'a> Budget<'a> {
         self.options.max_nodes.is_some()
     }
 
+    /// Keeps a game that leaves `left` blocks, if no game so far has left as few.
+    pub fn offer(&self, left: usize, game: impl FnOnce() -> Solution) {
+        if left < self.left() {
+            *self.best.lock() = Some((left, game()));
+        }
+    }
+
+    /// The fewest blocks that a game has left.
     pub fn left(&self) -> usize {
-        self.watch.left.load(Relaxed)
+        self.best.lock().as_ref().map_or(self.blocks, |(left, _)| *left)
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        let (before, started) = *self.clock.lock();
+        before + started.elapsed()
     }
 
     pub fn time_left(&self) -> Option<Duration> {
         self.options.timeout.map(|timeout| timeout.saturating_sub(self.elapsed()))
+    }
+
+    /// Runs `other_work`, which gets the time spent, with the clock stopped.
+    pub fn pause<T>(&self, other_work: impl FnOnce(Duration) -> T) -> T {
+        let elapsed = self.elapsed();
+        let result = other_work(elapsed);
+        *self.clock.lock() = (elapsed, Instant::now());
+        result
     }
 }

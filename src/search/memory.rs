@@ -1,15 +1,12 @@
 //! The memory that all of a solver's boards share.
 
-use std::sync::Mutex;
-
-use super::Options;
-use crate::sync::lock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Bytes that searches may reserve for their large tables.
 #[derive(Debug)]
 pub struct Memory {
     capacity: usize,
-    free: Mutex<usize>,
+    free: AtomicUsize,
 }
 
 /// Reserved bytes, given back on drop.
@@ -19,49 +16,45 @@ pub struct Reservation<'a> {
 }
 
 impl Memory {
-    /// Leaves room for what is not reserved: the program, stacks, buffers and allocator slack.
+    /// Leaves room in `limit` for what is not reserved: the program, stacks, buffers and slack.
     ///
     /// The result does not depend on the thread count, so neither does the widest beam.
-    pub fn new(options: &Options) -> Self {
-        let capacity = (options.memory.saturating_sub(12 << 20) / 4 * 3).max(options.memory / 16);
-        Self { capacity, free: Mutex::new(capacity) }
+    pub fn new(limit: usize) -> Self {
+        let capacity = (limit.saturating_sub(12 << 20) / 4 * 3).max(limit / 16);
+        Self { capacity, free: capacity.into() }
     }
 
     pub fn capacity(&self) -> usize {
         self.capacity
     }
 
-    /// `None` if other searches hold too much just now.
-    pub fn reserve(&self, bytes: usize) -> Option<Reservation<'_>> {
-        let mut reservation = self.reserve_nothing();
-        reservation.grow(bytes).then_some(reservation)
-    }
-
-    /// A reservation to grow later.
-    pub fn reserve_nothing(&self) -> Reservation<'_> {
-        Reservation { memory: self, bytes: 0 }
-    }
-
     pub fn free(&self) -> usize {
-        *lock(&self.free)
+        self.free.load(Relaxed)
+    }
+
+    /// An empty reservation, to grow.
+    pub fn reservation(&self) -> Reservation<'_> {
+        Reservation { memory: self, bytes: 0 }
     }
 }
 
 impl Reservation<'_> {
     /// Adds `bytes` if they are free.
     pub fn grow(&mut self, bytes: usize) -> bool {
-        let mut free = lock(&self.memory.free);
-        let fits = bytes <= *free;
-        if fits {
-            *free -= bytes;
-            self.bytes += bytes;
-        }
+        let take = |free: usize| free.checked_sub(bytes);
+        let fits = self.memory.free.fetch_update(Relaxed, Relaxed, take).is_ok();
+        self.bytes += if fits { bytes } else { 0 };
         fits
+    }
+
+    /// Makes it at least `bytes` in all, if they are free.
+    pub fn grow_to(&mut self, bytes: usize) -> bool {
+        self.grow(bytes.saturating_sub(self.bytes))
     }
 }
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        *lock(&self.memory.free) += self.bytes;
+        self.memory.free.fetch_add(self.bytes, Relaxed);
     }
 }

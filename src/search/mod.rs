@@ -1,26 +1,34 @@
-//! From one board to one outcome.
+//! From one board to one outcome. Read `schedule.rs` first: it shows what runs when.
 
-mod auto;
 mod beam;
 mod budget;
 mod count;
-mod crew;
-mod dfs;
-mod eval;
+pub(crate) mod eval;
+mod exact;
 mod memory;
+mod monitor;
 mod options;
 mod outcome;
+mod params;
 pub(crate) mod plain;
+mod pool;
+mod schedule;
 mod solver;
+mod task;
+#[cfg(test)]
+mod testing;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "train")]
-pub mod train;
+#[cfg(any(test, feature = "train"))]
+pub(crate) mod trial;
+mod watch;
 
-pub(crate) use budget::Watch;
-pub use count::{Count, CountOptions, count};
-pub(crate) use options::thread_count;
+pub use count::{Count, CountOptions};
+pub(crate) use monitor::Request;
+pub use monitor::{Progress, Proof};
 pub use options::{Cancel, Options, Strategy};
-pub(crate) use outcome::Verdict;
 pub use outcome::{Limit, Outcome, Status};
-pub use solver::{Solver, solve};
+pub use solver::{Solver, count, solve};
+pub(crate) use watch::Watch;
+
+pub(crate) use crate::threads::thread_count;

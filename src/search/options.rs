@@ -1,10 +1,11 @@
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::params::Params;
 use crate::named::named;
 use crate::puzzle::EdgeRule;
+use crate::threads::thread_count;
 
 /// Every thread has tables of its own, in the quarter of the memory that searches cannot reserve.
 const MEMORY_PER_THREAD: usize = 4 << 20;
@@ -80,7 +81,7 @@ pub struct Options {
     pub(crate) memory: usize,
     pub(crate) deterministic: bool,
     pub(crate) cancel: Cancel,
-    pub(crate) fine_grained: bool,
+    pub(crate) params: &'static Params,
 }
 
 impl Default for Options {
@@ -94,7 +95,7 @@ impl Default for Options {
             memory: 1 << 30,
             deterministic: false,
             cancel: Cancel::new(),
-            fine_grained: false,
+            params: &Params::DEFAULT,
         }
     }
 }
@@ -151,22 +152,10 @@ impl Options {
 
     /// Cuts work into tiny pieces, so that a small board tests how large ones are split and shared.
     pub(crate) fn fine_grained(self) -> Self {
-        Self { fine_grained: true, ..self }
+        Self { params: &Params::FINE, ..self }
     }
 
     pub(crate) fn thread_count(&self) -> usize {
         thread_count(self.threads).min((self.memory / MEMORY_PER_THREAD).max(2))
-    }
-}
-
-/// The threads to use when the user asks for `threads`, where 0 means one for each core.
-pub(crate) fn thread_count(threads: usize) -> usize {
-    // Asking reads several files, which costs more than solving a small board.
-    static CORES: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
-    match threads {
-        0 => {
-            *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
-        }
-        _ => threads.min(1024),
     }
 }

@@ -46,6 +46,8 @@ pub(crate) enum Verdict {
     Solved(Solution),
     Unsolvable,
     Stopped(Limit),
+    /// It will go on later. No [`Outcome`] has this.
+    Suspended,
 }
 
 impl From<Limit> for Verdict {
@@ -70,7 +72,7 @@ impl Outcome {
         match self.verdict {
             Verdict::Solved(_) => Status::Solved,
             Verdict::Unsolvable => Status::Unsolvable,
-            Verdict::Stopped(_) => Status::Unknown,
+            Verdict::Stopped(_) | Verdict::Suspended => Status::Unknown,
         }
     }
 

@@ -1,13 +1,19 @@
-use std::ops::ControlFlow::{Break, Continue};
+//! The entry to the search: it runs the schedule on a board, and replays the answer.
 
-use super::beam::{Beam, rank_openings};
-use super::budget::{Budget, Watch};
-use super::crew::{Crew, Seats};
-use super::dfs::{Dfs, glance};
-use super::eval::calibration::{Calibration, Scales};
-use super::memory::Memory;
-use super::{Options, Outcome, Strategy, Verdict, auto};
-use crate::position::{Opening, Position, Word, with_word};
+use std::ops::ControlFlow::Break;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::budget::{Budget, Spent};
+use super::count::{Count, CountOptions, Counter};
+use super::monitor::{Monitor, Poll, Request};
+use super::options::Options;
+use super::outcome::{Outcome, Verdict};
+use super::pool::Permits;
+use super::schedule::{self, State};
+use super::task::{Resources, Task};
+use crate::position::with_word;
 use crate::puzzle::{Board, Cell, Solution, verify};
 
 /// Solves one board. To solve many, keep a [`Solver`], or see [`corpus`](crate::corpus).
@@ -23,6 +29,18 @@ pub fn solve(board: &Board, options: &Options) -> Outcome {
     Solver::new(options.clone()).solve(board)
 }
 
+/// Counts the answers and routes of one board.
+///
+/// ```
+/// use pusherboy::{CountOptions, Options, count};
+/// let count = count(&"....a".parse()?, &Options::new(), &CountOptions::new());
+/// assert_eq!((count.answers(), count.routes(), count.is_complete()), (3, 1, true));
+/// # Ok::<(), pusherboy::BoardError>(())
+/// ```
+pub fn count(board: &Board, options: &Options, wanted: &CountOptions) -> Count {
+    Solver::new(options.clone()).count(board, wanted)
+}
+
 /// Options, with the threads and memory that they allow. Calls from several threads share both.
 ///
 /// ```
@@ -34,113 +52,142 @@ pub fn solve(board: &Board, options: &Options) -> Outcome {
 /// ```
 #[derive(Debug)]
 pub struct Solver {
-    options: Options,
-    crew: Crew,
-    memory: Memory,
+    resources: Resources,
 }
 
-/// Everything that a search of one board reads.
-pub(super) struct Task<'a, W: Word> {
-    pub root: Position<W>,
-    pub openings: Vec<Opening>,
-    pub budget: &'a Budget<'a>,
-    pub scales: Scales<'a>,
-    pub crew: &'a Crew,
-    pub memory: &'a Memory,
-    pub deterministic: bool,
-    pub fine_grained: bool,
+/// All that a search or a count needs to go on. It holds no thread and no reserved memory.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Suspended {
+    spent: Spent,
+    search: Option<State>,
+    counter: Option<Counter>,
 }
+
+impl Suspended {
+    /// The time spent on the board so far.
+    #[allow(dead_code)]
+    pub fn elapsed(&self) -> Duration {
+        self.spent.elapsed
+    }
+}
+
+/// A result, or the search that has yet to give it.
+type Resumable<T> = Result<T, Box<Suspended>>;
 
 impl Solver {
     /// A solver. It starts threads only when a board is hard enough to need them.
     pub fn new(options: Options) -> Self {
-        Self { crew: Crew::new(options.thread_count()), memory: Memory::new(&options), options }
+        Self { resources: Resources::new(options) }
     }
 
     /// Searches until there is a verdict or a limit is reached.
     pub fn solve(&self, board: &Board) -> Outcome {
-        let _seat = self.sit();
-        self.solve_seated(board, &Watch::default())
+        let _permit = self.acquire();
+        self.resume_to_end(|from| self.solve_resumable(board, from, &mut |_| Request::Continue))
+    }
+
+    /// Counts the answers and routes of a board. The strategy finds only the first.
+    pub fn count(&self, board: &Board, wanted: &CountOptions) -> Count {
+        let (_permit, mut poll) = (self.acquire(), |_| Request::Continue);
+        self.resume_to_end(|from| self.count_resumable(board, wanted, from, &mut poll))
     }
 
     pub(crate) fn options(&self) -> &Options {
-        &self.options
+        &self.resources.options
     }
 
     /// Counts the calling thread as busy, so that no board borrows its core.
-    pub(crate) fn sit(&self) -> Seats<'_> {
-        self.crew.sit()
+    pub(crate) fn acquire(&self) -> Permits<'_> {
+        self.resources.pool.acquire()
     }
 
-    /// Lends the calling thread's seat to other boards while it waits.
-    pub(crate) fn stand_while<T>(&self, wait: impl FnOnce() -> T) -> T {
-        self.crew.stand_while(wait)
+    /// Lends the calling thread's permit to other boards while it waits.
+    pub(crate) fn release_while<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.resources.pool.release_while(wait)
     }
 
-    /// [`Self::solve`] for a thread that holds a seat.
-    pub(crate) fn solve_seated(&self, board: &Board, watch: &Watch) -> Outcome {
-        let budget = Budget::start(&self.options, watch, board.blocks());
-        let verdict = match board.blocks() {
-            0 => Verdict::Solved(Solution::new(Cell::new(0, 0), Vec::new())),
-            _ => self.search(board, &budget),
-        };
-        if let Verdict::Solved(solution) = &verdict {
-            let replayed = verify(board, solution, self.options.edge);
-            assert_eq!(replayed, Ok(()), "bug: the search gave {solution} for {board:?}");
+    /// A search that nobody asks to suspend does so only to wait for memory.
+    pub(super) fn resume_to_end<T>(
+        &self,
+        mut search: impl FnMut(Option<Box<Suspended>>) -> Resumable<T>,
+    ) -> T {
+        let mut from = None;
+        loop {
+            match search(from) {
+                Ok(result) => return result,
+                Err(suspended) => from = Some(suspended),
+            }
+            self.release_while(|| std::thread::sleep(Duration::from_millis(2)));
         }
-        Outcome { verdict, nodes: budget.nodes(), elapsed: budget.elapsed(), left: budget.left() }
     }
 
-    fn search(&self, board: &Board, budget: &Budget) -> Verdict {
-        let glanced = match self.options.strategy {
-            Strategy::Beam => Continue(None),
-            _ => glance(board, &self.options, budget),
+    /// [`Self::solve`] for a thread that holds a permit, from the start or `from` a suspension.
+    pub(crate) fn solve_resumable(
+        &self,
+        board: &Board,
+        from: Option<Box<Suspended>>,
+        poll: Poll,
+    ) -> Resumable<Outcome> {
+        let (spent, mut search) = from.map(|from| (from.spent, from.search)).unwrap_or_default();
+        let budget = Budget::start(self.options(), board.blocks(), spent);
+        let verdict = self.search(board, &budget, &mut search, &mut Monitor::new(poll));
+        let (left, spent) = (budget.left(), budget.finish());
+        let left = match verdict {
+            Verdict::Suspended => return Err(Box::new(Suspended { spent, search, counter: None })),
+            Verdict::Solved(_) => 0,
+            _ => left,
         };
-        match glanced {
-            Break(verdict) => verdict,
-            Continue(openings) => {
-                with_word!(board, W => self.search_on::<W>(board, budget, openings))
+        Ok(Outcome { verdict, nodes: spent.nodes, elapsed: spent.elapsed, left })
+    }
+
+    /// [`Self::count`] in the same way. It solves the board first: that is the faster way to a
+    /// count of 0, and it gives a count that is cut short at least one route.
+    pub(crate) fn count_resumable(
+        &self,
+        board: &Board,
+        wanted: &CountOptions,
+        from: Option<Box<Suspended>>,
+        poll: Poll,
+    ) -> Resumable<Count> {
+        if board.blocks() == 0 {
+            return Ok(Count::of_empty(board, wanted));
+        }
+        let Suspended { spent, mut search, mut counter } =
+            from.map(|from| *from).unwrap_or_default();
+        let budget = Budget::start(self.options(), board.blocks(), spent);
+        let mut monitor = Monitor::new(poll);
+        let mut known = None;
+        if counter.is_none() {
+            match self.search(board, &budget, &mut search, &mut monitor) {
+                Verdict::Solved(answer) => (known, search) = (Some(answer), None),
+                Verdict::Stopped(limit) => return Ok(Count::none(Some(limit))),
+                Verdict::Unsolvable => return Ok(Count::none(None)),
+                Verdict::Suspended => {}
             }
         }
+        let count = with_word!(board, W => {
+            let task = Task::<W>::new(board, None, &self.resources, &budget);
+            counter = counter.or(known.map(|known| Counter::new(&task, known)));
+            counter.as_mut().and_then(|counter| counter.run(&task, wanted, &mut monitor))
+        });
+        count.ok_or_else(|| Box::new(Suspended { spent: budget.finish(), search, counter }))
     }
 
-    /// Searches `openings`, or else all that the board has.
-    // Not inlined, so that a small board does not pay for the stack frame of the largest.
-    #[inline(never)]
-    fn search_on<W: Word>(
+    fn search(
         &self,
         board: &Board,
         budget: &Budget,
-        openings: Option<Vec<Opening>>,
+        state: &mut Option<State>,
+        monitor: &mut Monitor,
     ) -> Verdict {
-        let mut task = self
-            .task::<W>(board, budget, |root| openings.unwrap_or_else(|| root.distinct_openings()));
-        match self.options.strategy {
-            Strategy::Auto => auto::search(&task),
-            Strategy::Dfs => {
-                rank_openings(&mut task);
-                Dfs::new(&task).finish()
-            }
-            Strategy::Beam => Beam::new(&task).finish(),
+        let Break(verdict) = match board.blocks() {
+            0 => Break(Verdict::Solved(Solution::new(Cell::new(0, 0), Vec::new()))),
+            _ => schedule::solve(board, &self.resources, budget, state, monitor),
+        };
+        if let Verdict::Solved(solution) = &verdict {
+            let replayed = verify(board, solution, self.options().edge);
+            assert_eq!(replayed, Ok(()), "bug: the search gave {solution} for {board:?}");
         }
-    }
-
-    pub(super) fn task<'a, W: Word>(
-        &'a self,
-        board: &Board,
-        budget: &'a Budget,
-        openings: impl FnOnce(&Position<W>) -> Vec<Opening>,
-    ) -> Task<'a, W> {
-        let root = Position::new(board, self.options.edge);
-        Task {
-            openings: openings(&root),
-            scales: Calibration::embedded().for_board(&root),
-            root,
-            budget,
-            crew: &self.crew,
-            memory: &self.memory,
-            deterministic: self.options.deterministic,
-            fine_grained: self.options.fine_grained,
-        }
+        verdict
     }
 }

@@ -1,12 +1,12 @@
-//! Every search against the plain one. Fine-grained options send these small boards through the
-//! lanes, the sweep's table of positions and the beam's chunks, which hold all the cuts.
+//! Every strategy against the plain search. Fine-grained options send these small boards through
+//! all that splits, suspends or cuts the search of a large one.
 
 use std::ops::ControlFlow::Break;
 
-use super::beam::sweep;
-use super::budget::Budget;
+use super::beam::BestFirst;
+use super::outcome::Verdict;
+use super::testing::with_task;
 use super::*;
-use crate::position::Position;
 use crate::puzzle::EdgeRule;
 use crate::testing::boards;
 
@@ -31,21 +31,45 @@ fn every_strategy_agrees_with_the_plain_search() {
 }
 
 #[test]
-fn the_sweep_skips_only_positions_that_it_has_had() {
+fn best_first_search_skips_only_positions_that_it_has_had() {
     let mut proofs = 0;
     for (board, edge) in boards(2000, 8, 16) {
-        let solver = Solver::new(Options::new().edge(edge).fine_grained());
-        let watch = Watch::default();
-        let budget = Budget::start(solver.options(), &watch, board.blocks());
-        if let Break(verdict) =
-            sweep(&solver.task(&board, &budget, Position::<u32>::distinct_openings))
-        {
-            let proved = verdict == Verdict::Unsolvable;
-            assert_eq!(proved, expected(&board, edge) == Status::Unsolvable, "{board:?} {edge}");
-            proofs += usize::from(proved && budget.nodes() > 50);
-        }
+        with_task::<u32, _>(&board, Options::new().edge(edge).fine_grained(), |task| {
+            if let Break(verdict) = BestFirst::search(task) {
+                let proved = verdict == Verdict::Unsolvable;
+                assert_eq!(
+                    proved,
+                    expected(&board, edge) == Status::Unsolvable,
+                    "{board:?} {edge}"
+                );
+                proofs += usize::from(proved && task.budget.nodes() > 50);
+            }
+        });
     }
     assert!(proofs > 100, "only {proofs} proofs needed a search");
+}
+
+#[test]
+fn a_search_that_is_stored_and_resumed_at_every_chance_gives_the_same_verdict() {
+    let mut suspensions = 0;
+    for (board, edge) in boards(60, 12, 24) {
+        for &strategy in Strategy::ALL {
+            let options = Options::new().edge(edge).strategy(strategy).deterministic(true);
+            let solver = Solver::new(options.threads(1).fine_grained());
+            let outcome = solver.resume_to_end(|from| {
+                suspensions += 1;
+                let stored = serde_json::to_string(&from).unwrap();
+                let from = serde_json::from_str(&stored).unwrap();
+                solver.solve_resumable(&board, from, &mut |_| Request::Suspend)
+            });
+            assert_eq!(
+                outcome.verdict,
+                solver.solve(&board).verdict,
+                "{board:?} {edge} {strategy}"
+            );
+        }
+    }
+    assert!(suspensions > 1000, "only {suspensions} suspensions");
 }
 
 #[test]

@@ -129,9 +129,9 @@ fn standard_error_has_one_summary_line_and_no_bar_when_piped() {
 #[test]
 fn a_closed_pipe_ends_an_endless_run_quietly() {
     for command in ["solve", "count", "convert"] {
-        let ran = Sandbox::new()
-            .exits(0, &format!("yes '3 1 ..a' 2> /dev/null | pusher {command} | head -n 1"));
-        assert_eq!((ran.out.lines().count(), ran.err.as_str()), (1, ""));
+        let run = format!("pusher {command}; echo exit $? >&2");
+        let ran = Sandbox::new().run(&format!("yes '3 1 ..a' 2> /dev/null | ({run}) | head -n 1"));
+        assert_eq!((ran.out.lines().count(), ran.err.as_str()), (1, "exit 0\n"));
     }
 }
 

@@ -34,9 +34,10 @@ fn a_route_limit_stops_early_and_says_so() {
     assert_eq!((limited(5).routes(), limited(5).is_complete()), (4, true));
 }
 
-/// The soundness of the memo: without memory there is none, and the counts are the same.
+/// Without memory there is no table. Only its hits can fit a count into fewer nodes.
 #[test]
-fn neither_the_memo_nor_threads_change_a_count() {
+fn neither_the_table_nor_threads_change_a_count() {
+    let mut with_hits = 0;
     for board in generate(Recipe::new(10, 10, 30).max_pile(2).border(true), 6) {
         for &edge in pusherboy::EdgeRule::ALL {
             let counted =
@@ -44,6 +45,13 @@ fn neither_the_memo_nor_threads_change_a_count() {
             let plain = counted(Options::new().threads(1).memory_mib(0));
             assert!(plain.is_complete() && plain.routes() > 0);
             assert_eq!(counted(Options::new().threads(3)), plain);
+            let saves_nodes = |limit: u64| {
+                let limited = Options::new().threads(1).max_nodes(limit);
+                counted(limited.clone()) == plain && !counted(limited.memory_mib(0)).is_complete()
+            };
+            with_hits +=
+                usize::from((40..90).map(|power| 1.2f64.powi(power) as u64).any(saves_nodes));
         }
     }
+    assert!(with_hits >= 6, "the table saved nodes in only {with_hits} counts");
 }

@@ -1,106 +1,128 @@
 //! One pass of the beam, from the openings until it wins or dies.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::time::Instant;
 
-use super::Beam;
-use super::hindsight::Hindsight;
-use super::pace::Taper;
-use super::scout::{Brood, Miss};
+use super::cost_model::CostModel;
+use super::cursor::{Cursor, Layer};
+use super::expansion::{Candidates, Game};
+use super::guidance::Guidance;
+use super::paths::{Leaf, PathArena, SEGMENT, Segment};
 use super::select::Selector;
-use super::tree::{Leaf, SEGMENT, Segment, Trunk};
-use super::walker::{EVALUATION_COST, Layer, Walker};
+use super::widths::WidthSchedule;
 use crate::position::Word;
 use crate::puzzle::Solution;
-use crate::search::{Limit, Verdict};
+use crate::search::monitor::Monitor;
+use crate::search::outcome::{Limit, Verdict};
+use crate::search::task::Task;
 
 /// The children, and the nodes, that a stride may take for each parent. One move needs 4 and 5.
 const MAX_CHILDREN: usize = 8;
 const MAX_NODES: u64 = 256;
 
-/// What is left of a pass that failed.
-pub struct Failure {
-    /// In nodes of the exact search.
-    pub cost: u64,
-    /// Its best game, if that came near.
-    pub miss: Option<Solution>,
+/// The most memory that a pass takes for each unit of its width.
+pub fn bytes_per_leaf(widths: &WidthSchedule) -> usize {
+    let child = size_of::<Leaf>() + Selector::BYTES_PER_CHILD;
+    size_of::<Leaf>() + MAX_CHILDREN * child + segments(widths) * size_of::<Segment>()
 }
 
-pub struct Pass<'a, 'b, W: Word> {
-    beam: &'a mut Beam<'b, W>,
-    hindsight: Option<&'a Hindsight>,
-    width: usize,
-    /// The leaves that a thread takes at once. The same on any number of threads.
-    chunk: usize,
-    trunk: Trunk,
+fn segments(widths: &WidthSchedule) -> usize {
+    widths.total() as usize / SEGMENT + 2
+}
+
+pub struct Settings {
+    pub width: usize,
+    /// Unless it is zero, adds a little noise to the scores.
+    pub salt: u32,
+    /// The moves, for each unit of width, for which the pass must leave room within the limits.
+    pub spared: f64,
+    pub guidance: Option<Guidance>,
+}
+
+/// What is left of a pass that failed.
+pub struct Failure {
+    pub work: u64,
+    /// Its game that best serves to guide a repair, if one came near.
+    pub incumbent: Option<Solution>,
+}
+
+pub struct Pass<'a, W: Word> {
+    task: &'a Task<'a, W>,
+    widths: &'a WidthSchedule,
+    settings: Settings,
+    cursors: Vec<Box<Cursor<W>>>,
+    arena: PathArena,
     leaves: Vec<Leaf>,
     /// The moves of the leaves after their openings.
     depth: usize,
-    broods: Vec<Brood>,
+    /// The children of each chunk of leaves. Chunks are the same on any number of threads.
+    chunks: Vec<Candidates>,
     selector: Selector,
-    cost: u64,
-    miss: Option<Miss>,
+    work: u64,
+    /// The game that has left the fewest blocks, and the one that is the incumbent.
+    best: Option<Game>,
+    incumbent: Option<Game>,
 }
 
-impl<'a, 'b, W: Word> Pass<'a, 'b, W> {
-    /// The most memory that a pass takes for each unit of its width.
-    pub fn bytes_per_leaf(taper: &Taper) -> usize {
-        let child = size_of::<Leaf>() + Selector::BYTES_PER_CHILD;
-        size_of::<Leaf>() + MAX_CHILDREN * child + Self::segments(taper) * size_of::<Segment>()
-    }
-
-    fn segments(taper: &Taper) -> usize {
-        taper.total() as usize / SEGMENT + 2
-    }
-
-    pub fn new(
-        beam: &'a mut Beam<'b, W>,
-        width: usize,
-        salt: u32,
-        hindsight: Option<&'a Hindsight>,
-    ) -> Self {
-        beam.walkers.iter_mut().for_each(|walker| walker.reset(hindsight));
+impl<'a, W: Word> Pass<'a, W> {
+    pub fn new(task: &'a Task<'a, W>, widths: &'a WidthSchedule, settings: Settings) -> Self {
         Self {
-            hindsight,
-            width,
-            chunk: if beam.task.fine_grained { 2 } else { (width / 128).clamp(64, 512) },
-            trunk: Trunk(Vec::with_capacity(width * Self::segments(&beam.taper))),
-            leaves: Leaf::openings(beam.task.openings.len()).collect(),
+            task,
+            widths,
+            cursors: Vec::new(),
+            arena: PathArena(Vec::with_capacity(settings.width * segments(widths))),
+            leaves: Leaf::openings(task.openings.len()).collect(),
             depth: 0,
-            broods: Vec::new(),
-            selector: Selector::new(salt),
-            cost: 0,
-            miss: None,
-            beam,
+            chunks: Vec::new(),
+            selector: Selector::new(settings.salt),
+            work: 0,
+            best: None,
+            incumbent: None,
+            settings,
         }
     }
 
-    pub fn run(mut self) -> ControlFlow<Verdict, Failure> {
-        let task = self.beam.task;
-        let (mut stride, mut dropped) = (0, false);
+    pub fn run(
+        mut self,
+        costs: &mut CostModel,
+        monitor: &mut Monitor,
+    ) -> ControlFlow<Verdict, Failure> {
+        let has_dropped = self.play(costs, monitor);
+        if let Some(best) = self.best.filter(|best| best.left > 0) {
+            self.task.budget.offer(best.left, || self.solution(best));
+        }
+        if !has_dropped? {
+            return Break(Verdict::Unsolvable);
+        }
+        let incumbent = self.incumbent.map(|game| self.solution(game));
+        Continue(Failure { work: self.work, incumbent })
+    }
+
+    /// Plays layer after layer, until none has a leaf. Gives whether any child was dropped.
+    fn play(&mut self, costs: &mut CostModel, monitor: &mut Monitor) -> ControlFlow<Verdict, bool> {
+        let (budget, last) = (self.task.budget, self.task.root.blocks() - 1);
+        let (mut stride, mut has_dropped) = (0, false);
         while !self.leaves.is_empty() {
-            let (started, nodes, parents) =
-                (Instant::now(), task.budget.nodes(), self.leaves.len());
-            let last = task.root.blocks() - 1;
-            let goal =
-                (self.depth + stride).min(last).min((self.depth + 1).next_multiple_of(SEGMENT));
+            let (started, nodes, parents) = (budget.elapsed(), budget.nodes(), self.leaves.len());
+            let segment_end = (self.depth + 1).next_multiple_of(SEGMENT);
+            let goal = (self.depth + stride).min(last).min(segment_end);
+            let moves = goal - self.depth;
             let Some(children) = self.expand(goal)? else {
-                if goal - self.depth <= 1 {
+                if moves <= 1 {
                     return Break(Limit::Nodes.into());
                 }
-                stride = (goal - self.depth) / 2;
+                stride = moves / 2;
                 continue;
             };
-            let width = self.width_at(last - goal);
-            dropped |= self.selector.select(&self.broods, width, &mut self.leaves);
-            let moves = goal - std::mem::replace(&mut self.depth, goal);
-            if moves > 0 && goal.is_multiple_of(SEGMENT) {
-                self.trunk.absorb(&mut self.leaves);
+            let width = self.width_at(last - goal, costs);
+            has_dropped |= self.selector.select(&self.chunks, width, &mut self.leaves);
+            self.depth = goal;
+            if goal == segment_end {
+                self.arena.absorb(&mut self.leaves);
             }
-            self.beam.pace.record(
+            costs.record(
                 parents * moves.max(1),
-                started.elapsed(),
-                task.budget.nodes() - nodes,
+                budget.elapsed() - started,
+                budget.nodes() - nodes,
             );
             // Evaluating about three children for each parent costs the least for each move.
             if moves == stride && children < 2 * parents {
@@ -108,63 +130,57 @@ impl<'a, 'b, W: Word> Pass<'a, 'b, W> {
             } else if children > 4 * parents {
                 stride = moves - 1;
             }
+            monitor.report(self.task)?;
         }
-        if !dropped {
-            return Break(Verdict::Unsolvable);
-        }
-        let game =
-            |miss: Miss| self.trunk.solution(miss.leaf.segment(), miss.depth, &task.openings);
-        Continue(Failure { cost: self.cost, miss: self.miss.map(game) })
+        Continue(has_dropped)
     }
 
-    fn width_at(&self, left: usize) -> usize {
-        let Beam { task, taper, pace, repairs, .. } = &*self.beam;
-        // A fresh pass leaves enough for its repairs.
-        let spared = if self.hindsight.is_none() { repairs.share() * taper.total() } else { 0.0 };
-        let width = self.width.min(pace.affordable_width(task, taper.ahead(left) + spared));
-        (width as f64 * taper.share(left)).ceil() as usize
+    fn width_at(&self, left: usize, costs: &CostModel) -> usize {
+        let ahead = self.widths.ahead(left) + self.settings.spared;
+        let width = self.settings.width.min(costs.affordable_width(self.task, ahead));
+        (width as f64 * self.widths.share(left)).ceil() as usize
     }
 
-    /// Fills the broods with the children at depth `goal`. Gives their number, unless some are
+    /// Fills the chunks with the children at depth `goal`. Gives their number, unless some are
     /// missing.
     fn expand(&mut self, goal: usize) -> ControlFlow<Verdict, Option<usize>> {
-        let Self {
-            beam: Beam { task, walkers, .. }, hindsight, chunk, trunk, leaves, broods, ..
-        } = self;
-        let layer = Layer::new(task, trunk, self.depth, goal);
-        broods.resize_with(leaves.len().div_ceil(*chunk), Brood::default);
-        let fuel = (task.budget.nodes_left() / broods.len() as u64).min(MAX_NODES * *chunk as u64);
+        let Self { task, settings, cursors, arena, leaves, chunks, .. } = self;
+        let (layer, sizes) = (Layer::new(task, arena, self.depth, goal), &task.params.chunk);
+        let size = (settings.width / 128).clamp(*sizes.start(), *sizes.end());
+        chunks.resize_with(leaves.len().div_ceil(size), Candidates::default);
+        let nodes = (task.budget.nodes_left() / chunks.len() as u64).min(MAX_NODES * size as u64);
 
-        let jobs = leaves.chunks(*chunk).zip(broods.iter_mut());
-        let new_walker = || Walker::new(&task.root, *hindsight);
-        task.crew.share(walkers, new_walker, jobs, |walker, (parents, brood)| {
-            brood.reset(MAX_CHILDREN * *chunk, fuel);
-            if task.budget.check().is_ok() {
-                walker.expand(parents, &layer, brood);
-                task.budget.spend(brood.nodes(), brood.fewest_left);
+        let jobs = leaves.chunks(size).zip(chunks.iter_mut());
+        let new_cursor = || Cursor::new(&task.root, settings.guidance.as_ref());
+        task.pool.share(cursors, new_cursor, jobs, |cursor, (parents, candidates)| {
+            candidates.reset(MAX_CHILDREN * size, nodes);
+            if task.budget.check().is_continue() {
+                cursor.expand(parents, &layer, candidates);
             }
         });
 
-        let winner = broods.iter().find_map(|brood| brood.winner);
-        match (task.budget.check(), winner) {
-            // A limit may have cut short an earlier brood, whose answer would have been the one.
-            (Err(limit), _) if task.deterministic || winner.is_none() => {
-                return Break(limit.into());
-            }
-            (_, Some((leaf, depth))) => {
-                return Break(Verdict::Solved(trunk.solution(
-                    leaf.segment(),
-                    depth,
-                    &task.openings,
-                )));
-            }
-            _ => {}
+        let nodes = chunks.iter().map(|chunk| chunk.nodes).sum();
+        let children: usize = chunks.iter().map(|chunk| chunk.children.len()).sum();
+        task.budget.spend(nodes);
+        self.work += nodes + children as u64 * task.params.evaluation_work;
+        let games = self.best.into_iter().chain(chunks.iter().filter_map(|chunk| chunk.best));
+        self.best = games.min_by_key(|game| game.left);
+        let games = self.incumbent.into_iter().chain(chunks.iter().filter_map(|c| c.incumbent));
+        self.incumbent = games.min_by_key(|game| game.penalty);
+
+        let winner = self.best.filter(|game| game.left == 0);
+        if winner.is_none() || task.deterministic {
+            // A limit may have skipped an earlier chunk, whose answer would have been the one.
+            task.budget.check()?;
         }
-        let misses = self.miss.into_iter().chain(broods.iter().filter_map(|brood| brood.miss));
-        self.miss = misses.min_by_key(|miss| miss.shortfall);
-        let children: usize = broods.iter().map(|brood| brood.children.len()).sum();
-        self.cost +=
-            broods.iter().map(Brood::nodes).sum::<u64>() + children as u64 * EVALUATION_COST;
-        Continue((!broods.iter().any(|brood| brood.cut_short)).then_some(children))
+        let is_whole = !chunks.iter().any(|chunk| chunk.cut_short);
+        match winner {
+            Some(game) => Break(Verdict::Solved(self.solution(game))),
+            None => Continue(is_whole.then_some(children)),
+        }
+    }
+
+    fn solution(&self, game: Game) -> Solution {
+        self.arena.solution(game.last, game.depth, &self.task.openings)
     }
 }

@@ -4,8 +4,8 @@
 //! share its flaws. So children are grouped by pusher cell and last moves, and each is marked down
 //! by the logarithm of its rank in its group.
 
-use super::scout::Brood;
-use super::tree::Leaf;
+use super::expansion::Candidates;
+use super::paths::Leaf;
 use crate::search::eval::network::SCORE_ONE;
 
 /// Scores further than this below the best count as equally bad.
@@ -43,17 +43,18 @@ impl Selector {
     }
 
     /// Fills `leaves` with the best `width` children, in order. Returns whether any was dropped.
-    pub fn select(&mut self, broods: &[Brood], width: usize, leaves: &mut Vec<Leaf>) -> bool {
-        let count: usize = broods.iter().map(|brood| brood.children.len()).sum();
+    pub fn select(&mut self, chunks: &[Candidates], width: usize, leaves: &mut Vec<Leaf>) -> bool {
+        let count: usize = chunks.iter().map(|candidates| candidates.children.len()).sum();
         leaves.clear();
-        // Equal hashes prove nothing, so duplicates are dropped only once something has to be.
+        // Duplicates are found by hash, so dropping one ends the hope of a proof. They stay
+        // while all children fit.
         if count <= width {
-            broods.iter().for_each(|brood| leaves.extend(&brood.children));
+            chunks.iter().for_each(|candidates| leaves.extend(&candidates.children));
             return false;
         }
         let buckets = (16 * count).next_power_of_two().min(MAX_BUCKETS);
         let shift = (RANGE as usize / buckets).ilog2();
-        self.sort(broods, count, buckets, shift);
+        self.sort(chunks, count, buckets, shift);
         self.rank(count, buckets, shift);
 
         let mut room = width as u32;
@@ -62,28 +63,28 @@ impl Selector {
             .iter()
             .position(|&size| room.checked_sub(size).map(|left| room = left).is_none());
         let last = last.unwrap_or(buckets) as u16;
-        // Every child is copied and only the kept ones are counted, since a branch would be a coin
-        // toss.
+        // Every child is written to the next slot, which advances only if the child is kept. A
+        // branch here would often be mispredicted.
         refill(leaves, width + 1);
         let (mut kept, mut index) = (0, 0);
-        for brood in broods {
-            for (child, &bucket) in brood.children.iter().zip(&self.buckets[index..]) {
+        for candidates in chunks {
+            for (child, &bucket) in candidates.children.iter().zip(&self.buckets[index..]) {
                 let tie = (bucket == last) & (room > 0);
                 leaves[kept] = *child;
                 kept += usize::from((bucket < last) | tie);
                 room -= u32::from(tie);
             }
-            index += brood.children.len();
+            index += candidates.children.len();
         }
         leaves.truncate(kept);
         true
     }
 
     /// A counting sort into `entries`, best first.
-    fn sort(&mut self, broods: &[Brood], count: usize, buckets: usize, shift: u32) {
-        let best = broods.iter().fold(i32::MIN, |best, brood| best.max(brood.best_score));
+    fn sort(&mut self, chunks: &[Candidates], count: usize, buckets: usize, shift: u32) {
+        let best = chunks.iter().fold(i32::MIN, |best, candidates| best.max(candidates.best_score));
         let deficit = |child: &Leaf| best.saturating_sub(child.score).min(RANGE - 1) as u16;
-        let children = || broods.iter().flat_map(|brood| &brood.children);
+        let children = || chunks.iter().flat_map(|candidates| &candidates.children);
         refill(&mut self.sizes, buckets);
         children().for_each(|child| self.sizes[usize::from(deficit(child) >> shift)] += 1);
         self.sizes.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));

@@ -1,31 +1,34 @@
-use super::*;
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::cost_model::CostModel;
+use super::guidance::Guidance;
+use super::pass::{Failure, Pass, Settings};
+use super::widths::WidthSchedule;
 use crate::generate::{Generator, Recipe};
-use crate::position::Position;
 use crate::puzzle::EdgeRule;
-use crate::search::budget::Budget;
 use crate::search::eval::calibration::Calibration;
-use crate::search::{Options, Solver, Watch};
+use crate::search::monitor::{Monitor, Request};
+use crate::search::options::Options;
+use crate::search::outcome::Verdict;
+use crate::search::testing::with_task;
+use crate::search::trial;
 
 #[test]
-fn hindsight_wins_boards_that_another_try_as_narrow_does_not() {
+fn guidance_wins_boards_that_another_try_as_narrow_does_not() {
     let (mut repaired, mut retried) = (0, 0);
     for made in Generator::new(Recipe::new(22, 22, 80).seed(5)).unwrap().take(150) {
-        let board = made.unwrap().board;
-        let (solver, watch) = (Solver::new(Options::new().threads(1)), Watch::default());
-        let budget = Budget::start(solver.options(), &watch, board.blocks());
-        let task = solver.task(&board, &budget, Position::<u32>::distinct_openings);
-        let mut beam = Beam::new(&task);
-        let Continue(Failure { miss: Some(miss), .. }) = Pass::new(&mut beam, 64, 0, None).run()
-        else {
-            continue;
-        };
-        let mut wins = |hindsight| {
-            let end = Pass::new(&mut beam, 32, 1, hindsight).run();
-            usize::from(matches!(end, Break(Verdict::Solved(_))))
-        };
-        let hindsight = Hindsight::new(&task.root, &miss);
-        repaired += wins(Some(&hindsight));
-        retried += wins(None);
+        with_task::<u32, _>(&made.unwrap().board, Options::new().threads(1), |task| {
+            let widths = WidthSchedule::new(&task.root, task.params);
+            let pass = |width, salt, guidance| {
+                Pass::new(task, &widths, Settings { width, salt, spared: 0.0, guidance })
+                    .run(&mut CostModel::default(), &mut Monitor::new(&mut |_| Request::Continue))
+            };
+            if let Continue(Failure { incumbent: Some(incumbent), .. }) = pass(64, 0, None) {
+                let wins = |guidance| matches!(pass(32, 1, guidance), Break(Verdict::Solved(_)));
+                repaired += usize::from(wins(Guidance::new(&task.root, &[incumbent], task.params)));
+                retried += usize::from(wins(None));
+            }
+        });
     }
     assert!(repaired > 2 * retried + 2, "{repaired} repaired, {retried} won by another try");
 }

@@ -2,7 +2,7 @@
 //!
 //! A network learns to tell a planted answer from its near neighbours. Over a long game, a beam that
 //! trusts it alone drifts: above all, it puts off the tall piles. The calibration shifts the
-//! networks' output weights, and adds a weight for each count of the census.
+//! networks' output weights, and adds a weight for each of the pile counts.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -15,12 +15,12 @@ use crate::puzzle::EdgeRule;
 /// and the networks know best what it looks like.
 const FREEDOM: Range<f64> = 0.85..1.0;
 
-/// Each network has a table for its lines, and each edge rule has one for the census.
+/// Each network has a table for its lines, and each edge rule has one for the pile counts.
 pub const SPARSE: usize = 0;
 pub const CROWDED: usize = 1;
 pub const TABLES: usize = 2 + EdgeRule::ALL.len();
 
-pub fn census_table(edge: EdgeRule) -> usize {
+pub fn counts_table(edge: EdgeRule) -> usize {
     2 + edge as usize
 }
 
@@ -30,7 +30,7 @@ pub struct Calibration(pub [[Vector; PHASES]; TABLES]);
 /// The weights that turn an evaluator's sums into a score, in one phase of the game.
 pub struct Output {
     pub lines: Vector,
-    pub census: Vector,
+    pub counts: Vector,
 }
 
 impl Calibration {
@@ -53,10 +53,10 @@ impl Calibration {
         self.0.iter_mut().flatten().flat_map(|vector| &mut vector.0)
     }
 
-    pub fn for_board<W: Word>(&self, root: &Position<W>) -> Scales<'_> {
+    pub fn for_board<W: Word>(&self, root: &Position<W>) -> OutputWeights<'_> {
         let share = (freedom(root) - FREEDOM.start) / (FREEDOM.end - FREEDOM.start);
         let strength = (share.clamp(0.0, 1.0) * 256.0) as i32;
-        Scales { calibration: self, strength, lines: root.lines(), edge: root.edge() }
+        OutputWeights { calibration: self, strength, lines: root.lines(), edge: root.edge() }
     }
 }
 
@@ -68,7 +68,7 @@ fn freedom<W: Word>(root: &Position<W>) -> f64 {
 }
 
 /// The output weights for one board.
-pub struct Scales<'a> {
+pub struct OutputWeights<'a> {
     calibration: &'a Calibration,
     /// How much of the calibration applies, out of 256.
     pub strength: i32,
@@ -76,7 +76,7 @@ pub struct Scales<'a> {
     edge: EdgeRule,
 }
 
-impl Scales<'_> {
+impl OutputWeights<'_> {
     /// For positions with `blocks` left.
     pub fn output(&self, blocks: usize) -> Output {
         let Self { calibration, strength, lines, edge } = *self;
@@ -88,7 +88,7 @@ impl Scales<'_> {
         let shift = table(if is_crowded(blocks, lines) { CROWDED } else { SPARSE });
         Output {
             lines: Vector(std::array::from_fn(|unit| learned.0[unit] + shift[unit])),
-            census: Vector(table(census_table(edge))),
+            counts: Vector(table(counts_table(edge))),
         }
     }
 }

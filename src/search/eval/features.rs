@@ -13,8 +13,8 @@ pub const TALL: u8 = 3;
 
 /// The states of one side of a pile; see [`Sides`].
 pub const SIDES: usize = 8;
-/// A *view* is a kind with the states of its two sides in one line.
-pub const VIEWS: usize = KINDS * SIDES * SIDES;
+/// A *feature* is a kind with the states of its two sides in one line.
+pub const FEATURES: usize = KINDS * SIDES * SIDES;
 
 #[inline(always)]
 pub fn kind(height: u16) -> u8 {
@@ -23,14 +23,14 @@ pub fn kind(height: u16) -> u8 {
 }
 
 #[inline(always)]
-pub fn kind_of(view: usize) -> u8 {
-    (view / (SIDES * SIDES)) as u8
+pub fn kind_of(feature: usize) -> u8 {
+    (feature / (SIDES * SIDES)) as u8
 }
 
-/// `view` with another kind in the middle.
+/// `feature` with another kind in the middle.
 #[inline(always)]
-pub fn with_kind(view: usize, kind: u8) -> usize {
-    usize::from(kind) * SIDES * SIDES + view % (SIDES * SIDES)
+pub fn with_kind(feature: usize, kind: u8) -> usize {
+    usize::from(kind) * SIDES * SIDES + feature % (SIDES * SIDES)
 }
 
 /// A row or a column. The pusher counts as a single block, since it links its lines as one does.
@@ -101,14 +101,14 @@ impl<W: Word> Line<W> {
 impl<W: Word> Sides<W> {
     pub const EMPTY: Self = Self([W::ZERO; 6]);
 
-    /// The view of the `kind` on cell `at`. That of an empty cell is 0.
+    /// The feature of the `kind` on cell `at`. That of an empty cell is 0.
     #[inline(always)]
-    pub fn view(&self, at: usize, kind: u8) -> usize {
-        let mut view = usize::from(kind);
+    pub fn feature(&self, at: usize, kind: u8) -> usize {
+        let mut feature = usize::from(kind);
         for plane in (0..6).rev() {
-            view = 2 * view + usize::from((self.0[plane] >> (at % W::BITS) & W::ONE).any());
+            feature = 2 * feature + usize::from((self.0[plane] >> (at % W::BITS) & W::ONE).any());
         }
-        view
+        feature
     }
 
     /// The cells whose sides are not the same in `other`.

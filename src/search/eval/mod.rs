@@ -1,23 +1,23 @@
 //! The learned evaluation: how likely a position is to be solvable, as a log-odds score.
 //!
 //! An [`Evaluator`] mirrors a position lazily. The search tells it which cells it has touched, and
-//! only the views that really differ by the next call of [`Evaluator::score`] cost anything.
+//! only the features that really differ by the next call of [`Evaluator::score`] cost anything.
 
 pub mod calibration;
-pub mod census;
 pub mod features;
 pub mod network;
+pub mod pile_counts;
 #[cfg(test)]
 mod tests;
 
 use fearless_simd::{i16x32, prelude::*};
 
-use crate::position::{PerCell, PerLine, Position, Word};
+use crate::position::{PerCell, PerLine, Position, Undo, Word};
 use crate::puzzle::{Board, Cell};
 use calibration::Output;
-use census::Census;
 use features::{EMPTY, Line, PUSHER, Sides, Walls, kind, kind_of, with_kind};
-use network::{CLIP, HIDDEN, HIDDEN_ONE, Network, REACH, TAPS, Vector, bias_of};
+use network::{CLIP, HIDDEN, HIDDEN_ONE, KERNEL, Network, REACH, Vector, bias_of};
+use pile_counts::PileCounts;
 
 const ROWS: usize = 0;
 const COLS: usize = 1;
@@ -40,17 +40,17 @@ pub struct Evaluator<W: Word> {
     /// The pusher is mirrored as a single block, so that taking one changes a single cell.
     kinds: PerCell<W, u8>,
     /// Along the row, and along the column.
-    views: PerCell<W, [u16; 2]>,
+    features: PerCell<W, [u16; 2]>,
     axes: [Axis<W>; 2],
     pusher: Cell,
     /// The sum of the clipped accumulators, and that of the piles' own weights.
     pooled: Vector,
     pairs: i32,
-    census: Census,
+    counts: PileCounts,
     /// Cells as row and column; the first `touches` are in use.
     touched: Box<[[u8; 2]]>,
     touches: usize,
-    /// Scratch for the views to update, as line and place in it.
+    /// Scratch for the features to update, as line and place in it.
     stale: Box<[[u8; 2]]>,
 }
 
@@ -73,12 +73,12 @@ impl<W: Word> Evaluator<W> {
         let mut evaluator = Self {
             network,
             kinds: PerLine::filled(PerLine::filled(EMPTY)),
-            views: PerLine::filled(PerLine::filled([0; 2])),
+            features: PerLine::filled(PerLine::filled([0; 2])),
             axes: [axis(root.height(), root.width()), axis(root.width(), root.height())],
             pusher: root.pusher(),
             pooled: Vector([0; HIDDEN]),
             pairs: 0,
-            census: Census::new(root.width(), root.height()),
+            counts: PileCounts::new(root.width(), root.height()),
             touched: vec![[0; 2]; 2 * root.width() * root.height() + 64].into(),
             touches: 0,
             stale: vec![[0; 2]; root.width() * root.height() + 4].into(),
@@ -91,9 +91,16 @@ impl<W: Word> Evaluator<W> {
         std::ptr::eq(self.network, network)
     }
 
+    /// Notes that a move has been played or taken back.
+    #[inline(always)]
+    pub fn touch_move(&mut self, undo: &Undo) {
+        self.touch(undo.hit);
+        self.touch(undo.landing);
+    }
+
     /// Notes that the pile on `cell` may have changed.
     #[inline(always)]
-    pub fn touch(&mut self, cell: Cell) {
+    fn touch(&mut self, cell: Cell) {
         if self.touches >= self.touched.len() {
             self.forget_repeats();
         }
@@ -125,20 +132,21 @@ impl<W: Word> Evaluator<W> {
 
         // The pusher differs from the single block in its place only in its own two lines.
         let Self { network, pusher, .. } = *self;
-        let views = self.views[pusher.row][pusher.col];
-        let as_pusher = |axis: usize| with_kind(views[axis].into(), PUSHER) as u16;
+        let features = self.features[pusher.row][pusher.col];
+        let as_pusher = |axis: usize| with_kind(features[axis].into(), PUSHER) as u16;
         let mut pooled = self.pooled.load(simd);
         for (axis, line) in [(ROWS, pusher.row), (COLS, pusher.col)] {
             let before = self.axes[axis].accumulators[line % W::BITS + REACH].load(simd);
-            let (old, new) = (&network.taps(views[axis])[0], &network.taps(as_pusher(axis))[0]);
+            let (old, new) =
+                (&network.kernel(features[axis])[0], &network.kernel(as_pusher(axis))[0]);
             pooled += clip(before - old.load(simd) + new.load(simd)) - clip(before);
         }
         let lines = pooled.pairwise_dot_product(output.lines.load(simd)).reduce_sum();
-        let census = self.census.counts.load(simd).pairwise_dot_product(output.census.load(simd));
+        let counts = self.counts.vector.load(simd).pairwise_dot_product(output.counts.load(simd));
         let piles =
-            self.pairs - network.pair(views) + network.pair([as_pusher(ROWS), as_pusher(COLS)]);
+            self.pairs - network.pair(features) + network.pair([as_pusher(ROWS), as_pusher(COLS)]);
         (lines >> HIDDEN_ONE.ilog2())
-            + census.reduce_sum()
+            + counts.reduce_sum()
             + piles
             + network.block * position.blocks() as i32
     }
@@ -169,8 +177,8 @@ impl<W: Word> Evaluator<W> {
         let mut dirty = [W::ZERO; 2];
         for &[row, col] in &touched[..count] {
             let (row, col) = (usize::from(row), usize::from(col));
-            let (old, new) = (kind_of(self.views[row][col][ROWS].into()), self.kinds[row][col]);
-            self.census.replace(Cell::new(row, col), old, new);
+            let (old, new) = (kind_of(self.features[row][col][ROWS].into()), self.kinds[row][col]);
+            self.counts.replace(Cell::new(row, col), old, new);
             for (index, line, at) in [(ROWS, row, col), (COLS, col, row)] {
                 let axis = &mut self.axes[index];
                 axis.lines[line].replace(at, old, new);
@@ -181,7 +189,7 @@ impl<W: Word> Evaluator<W> {
         dirty
     }
 
-    /// Brings the views along the `dirty` lines of one axis up to date.
+    /// Brings the features along the `dirty` lines of one axis up to date.
     #[inline(always)]
     fn refresh<const AXIS: usize>(&mut self, simd: impl Simd, dirty: W) {
         let [rows, cols] = &mut self.axes;
@@ -207,16 +215,21 @@ impl<W: Word> Evaluator<W> {
         for &[line, at] in &stale[..count] {
             let (line, at) = (usize::from(line) % W::BITS, usize::from(at) % W::BITS);
             let (row, col) = if AXIS == ROWS { (line, at) } else { (at, line) };
-            let old = self.views[row][col];
+            let old = self.features[row][col];
             let mut new = old;
-            new[AXIS] = along.sides[line].view(at, self.kinds[row][col]) as u16;
-            self.views[row][col] = new;
+            new[AXIS] = along.sides[line].feature(at, self.kinds[row][col]) as u16;
+            self.features[row][col] = new;
             pairs += network.pair(new) - network.pair(old);
 
-            let (old, new) = (network.taps(old[AXIS]), network.taps(new[AXIS]));
+            let (old, new) = (network.kernel(old[AXIS]), network.kernel(new[AXIS]));
             replace(simd, &mut along.accumulators[line + REACH], &old[0], &new[0]);
-            for tap in 1..TAPS {
-                replace(simd, &mut across.accumulators[at + tap - 1], &old[tap], &new[tap]);
+            for offset in 1..KERNEL {
+                replace(
+                    simd,
+                    &mut across.accumulators[at + offset - 1],
+                    &old[offset],
+                    &new[offset],
+                );
             }
         }
         self.pairs = pairs;

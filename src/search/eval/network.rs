@@ -1,15 +1,15 @@
 //! The shape of the evaluation's network, and its embedded weights.
 //!
-//! Every line has an accumulator of [`HIDDEN`] numbers. A pile's view along a line adds one vector
+//! Every line has an accumulator of [`HIDDEN`] numbers. A pile's feature along a line adds one vector
 //! to that line, and one to each of the crossing lines that it stands in or could be pushed into.
 //! The score is a weighted sum of the clipped accumulators, plus a weight for each pile's two
-//! views.
+//! features.
 
 use std::sync::LazyLock;
 
 use fearless_simd::{i16x32, prelude::*};
 
-use super::features::{SIDES, VIEWS};
+use super::features::{FEATURES, SIDES};
 
 /// The blocks for each line from which a position counts as crowded.
 const CROWDED_FROM: usize = 6;
@@ -17,8 +17,8 @@ const CROWDED_FROM: usize = 6;
 pub const HIDDEN: usize = 32;
 /// How many crossing lines to each side a pile adds to.
 pub const REACH: usize = 2;
-/// The vectors of one view: its own line first, then the crossing lines in order.
-pub const TAPS: usize = 2 * REACH + 2;
+/// The vectors of one feature: its own line first, then the crossing lines in order.
+pub const KERNEL: usize = 2 * REACH + 2;
 /// Lines start from a bias that depends on their distance from the border, up to this many.
 pub const BIASES: usize = 4;
 /// The output weights are interpolated between this many phases of the game.
@@ -32,10 +32,10 @@ pub const CLIP: i16 = 127;
 
 /// Where each table starts in the flat list of weights.
 pub const EMBEDDINGS_AT: usize = 0;
-pub const BIASES_AT: usize = EMBEDDINGS_AT + VIEWS * TAPS * HIDDEN;
+pub const BIASES_AT: usize = EMBEDDINGS_AT + FEATURES * KERNEL * HIDDEN;
 pub const OUTPUTS_AT: usize = BIASES_AT + BIASES * HIDDEN;
 pub const PAIRS_AT: usize = OUTPUTS_AT + PHASES * HIDDEN;
-pub const BLOCK_AT: usize = PAIRS_AT + VIEWS * SIDES * SIDES;
+pub const BLOCK_AT: usize = PAIRS_AT + FEATURES * SIDES * SIDES;
 pub const WEIGHTS: usize = BLOCK_AT + 1;
 
 /// One cache line, which the compiler treats as one or a few vector registers.
@@ -51,10 +51,10 @@ impl Vector {
 }
 
 pub struct Network {
-    embeddings: Box<[[Vector; TAPS]; VIEWS]>,
+    embeddings: Box<[[Vector; KERNEL]; FEATURES]>,
     pub biases: Box<[Vector]>,
     outputs: Box<[Vector]>,
-    pairs: Box<[i16; VIEWS * SIDES * SIDES]>,
+    pairs: Box<[i16; FEATURES * SIDES * SIDES]>,
     /// The weight of each block left. It matters only where one move can clear several.
     pub block: i32,
 }
@@ -81,9 +81,9 @@ impl Network {
             let pairs = &pairs[at..at + HIDDEN];
             Vector(std::array::from_fn(|unit| i16::from_le_bytes(pairs[unit])))
         };
-        let taps = |at: usize| std::array::from_fn(|tap| vector(at + tap * HIDDEN));
+        let kernel = |at: usize| std::array::from_fn(|offset| vector(at + offset * HIDDEN));
         Self {
-            embeddings: table((EMBEDDINGS_AT..BIASES_AT).step_by(TAPS * HIDDEN).map(taps)),
+            embeddings: table((EMBEDDINGS_AT..BIASES_AT).step_by(KERNEL * HIDDEN).map(kernel)),
             biases: (BIASES_AT..OUTPUTS_AT).step_by(HIDDEN).map(vector).collect(),
             outputs: (OUTPUTS_AT..PAIRS_AT).step_by(HIDDEN).map(vector).collect(),
             pairs: table(pairs[PAIRS_AT..BLOCK_AT].iter().map(|&pair| i16::from_le_bytes(pair))),
@@ -92,14 +92,14 @@ impl Network {
     }
 
     #[inline(always)]
-    pub fn taps(&self, view: u16) -> &[Vector; TAPS] {
-        &self.embeddings[usize::from(view)]
+    pub fn kernel(&self, feature: u16) -> &[Vector; KERNEL] {
+        &self.embeddings[usize::from(feature)]
     }
 
-    /// The weight of a pile with these views along its row and its column.
+    /// The weight of a pile with these features along its row and its column.
     #[inline(always)]
-    pub fn pair(&self, views: [u16; 2]) -> i32 {
-        self.pairs[pair_of(views[0].into(), views[1].into())].into()
+    pub fn pair(&self, features: [u16; 2]) -> i32 {
+        self.pairs[pair_of(features[0].into(), features[1].into())].into()
     }
 
     /// The output weights for positions with `blocks` left on a board of `lines` rows and columns.
@@ -141,6 +141,6 @@ pub fn bias_of(line: usize, count: usize) -> usize {
 
 /// Where a pile's weight is in the table of pairs.
 #[inline(always)]
-pub fn pair_of(row_view: usize, col_view: usize) -> usize {
-    row_view * SIDES * SIDES + col_view % (SIDES * SIDES)
+pub fn pair_of(row_feature: usize, col_feature: usize) -> usize {
+    row_feature * SIDES * SIDES + col_feature % (SIDES * SIDES)
 }

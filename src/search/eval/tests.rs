@@ -1,8 +1,8 @@
 use fearless_simd::{Level, dispatch};
 
 use super::calibration::Calibration;
-use super::census::HEIGHTS;
 use super::features::{SIDES, SINGLE};
+use super::pile_counts::HEIGHTS;
 use super::*;
 use crate::generate::Rng;
 use crate::position::with_word;
@@ -27,7 +27,7 @@ fn side<W: Word>(position: &Position<W>, cell: Cell, direction: Direction) -> us
     }
 }
 
-fn census_slot<W: Word>(position: &Position<W>, cell: Cell, kind: u8) -> usize {
+fn count_slot<W: Word>(position: &Position<W>, cell: Cell, kind: u8) -> usize {
     let near = |most: usize| {
         let near = |at: usize, count: usize| at <= most || at + most + 1 >= count;
         [near(cell.row, position.height()), near(cell.col, position.width())]
@@ -54,16 +54,17 @@ fn recompute<W: Word>(network: &Network, position: &Position<W>, output: &Output
     let mut score = network.block * position.blocks() as i32;
     for cell in position.piles().chain([position.pusher()]) {
         let own = if cell == position.pusher() { PUSHER } else { kind(position.pile(cell)) };
-        let views = [(Direction::Left, Direction::Right), (Direction::Up, Direction::Down)].map(
+        let features = [(Direction::Left, Direction::Right), (Direction::Up, Direction::Down)].map(
             |(before, after)| {
                 with_kind(side(position, cell, before) * SIDES + side(position, cell, after), own)
                     as u16
             },
         );
-        score += network.pair(views) + i32::from(output.census.0[census_slot(position, cell, own)]);
+        score +=
+            network.pair(features) + i32::from(output.counts.0[count_slot(position, cell, own)]);
         for (axis, line, at) in [(ROWS, cell.row, cell.col), (COLS, cell.col, cell.row)] {
-            add(axis, Some(line), &network.taps(views[axis])[0]);
-            let crossing = network.taps(with_kind(views[axis].into(), own.max(SINGLE)) as u16);
+            add(axis, Some(line), &network.kernel(features[axis])[0]);
+            let crossing = network.kernel(with_kind(features[axis].into(), own.max(SINGLE)) as u16);
             for (offset, vector) in crossing[1..].iter().enumerate() {
                 add(1 - axis, (at + offset).checked_sub(REACH), vector);
             }
@@ -81,8 +82,8 @@ fn wander<W: Word>(board: &Board, edge: EdgeRule, level: Level, rng: &mut Rng) -
     let network = Network::for_density(position.blocks(), position.lines());
     let (mut evaluator, openings) =
         (Evaluator::new(network, &position), position.distinct_openings());
-    let mut scales = Calibration::embedded().for_board(&position);
-    scales.strength = 256;
+    let mut weights = Calibration::embedded().for_board(&position);
+    weights.strength = 256;
     let (mut undos, mut scored) = (Vec::new(), 0);
     for _ in 0..if openings.is_empty() { 0 } else { 200 } {
         let direction = rng.pick(&Direction::ALL);
@@ -100,7 +101,7 @@ fn wander<W: Word>(board: &Board, edge: EdgeRule, level: Level, rng: &mut Rng) -
             .flat_map(|undo| [undo.hit, undo.landing])
             .for_each(|cell| evaluator.touch(cell));
         if !undos.is_empty() && rng.chance(0.15) {
-            let output = scales.output(position.blocks());
+            let output = weights.output(position.blocks());
             let score = dispatch!(level, simd => evaluator.score(simd, &position, &output));
             assert_eq!(score, recompute(network, &position, &output), "{board:?} {edge}");
             scored += 1;
@@ -113,7 +114,7 @@ fn wander<W: Word>(board: &Board, edge: EdgeRule, level: Level, rng: &mut Rng) -
 fn the_incremental_score_equals_a_full_recomputation_on_any_cpu() {
     let (mut rng, mut scored) = (Rng::new(3, 0), 0);
     for (board, edge) in boards(60, 9, 24).chain(boards(20, 40, 200)).chain(boards(3, 128, 600)) {
-        let level = rng.pick(&[Level::new(), Level::baseline()]);
+        let level = rng.pick(&crate::testing::levels());
         scored += with_word!(board, W => wander::<W>(&board, edge, level, &mut rng));
     }
     assert!(scored > 3000, "only {scored} positions were compared");

@@ -1,0 +1,166 @@
+//! Cyclic best-first search: a beam for small boards, which drops nothing and never starts again.
+//!
+//! Each layer queues all its positions by score. A cycle takes the best one from each layer in
+//! turn and queues its children in the next, so the beam is one wider after each cycle and no work
+//! is repeated. From the last layer, the rest of the game is searched in full.
+
+use std::collections::BinaryHeap;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
+
+use ahash::{AHashMap, RandomState};
+
+use super::cursor::{Cursor, Layer};
+use super::expansion::Candidates;
+use super::paths::{Leaf, PathArena, SEGMENT, Segment};
+use crate::position::{Position, Word};
+use crate::puzzle::Direction;
+use crate::search::exact::{Trace, bounded_dfs};
+use crate::search::outcome::Verdict;
+use crate::search::task::Task;
+
+/// More than the openings of any board that it takes, or the children of one stride.
+const MOST_CHILDREN: usize = 256;
+/// Its paths fit one segment, so they need no arena.
+static NO_ARENA: PathArena = PathArena(Vec::new());
+
+pub struct BestFirst<'a, W: Word> {
+    task: &'a Task<'a, W>,
+    cursor: Box<Cursor<W>>,
+    layers: &'a [Layer<'a>],
+    /// Scores, with the moves and the opening that they belong to.
+    queues: Vec<BinaryHeap<(i32, u64, u32)>>,
+    candidates: Candidates,
+    trace: Trace,
+    seen: Seen,
+    work: u64,
+}
+
+/// Breaks with no verdict when the work allowed is used up.
+type Step<T = ()> = ControlFlow<Option<Verdict>, T>;
+
+impl<W: Word> BestFirst<'_, W> {
+    /// Gives no verdict if the board is too large, or too hard for one thread in a moment.
+    pub fn search(task: &Task<W>) -> ControlFlow<Verdict> {
+        let (stride, ending) = (task.params.best_first_stride, task.params.best_first_ending);
+        let last = (task.root.blocks() - 1).saturating_sub(ending).next_multiple_of(stride);
+        if last >= SEGMENT {
+            return Continue(());
+        }
+        let layer = |depth: usize| Layer::new(task, &NO_ARENA, depth, last.min(depth + stride));
+        let layers: Vec<_> = (0..=last).step_by(stride).map(layer).collect();
+        let mut search = BestFirst {
+            task,
+            cursor: Cursor::new(&task.root, None),
+            layers: &layers,
+            queues: vec![BinaryHeap::new(); layers.len()],
+            candidates: Candidates::default(),
+            trace: Trace::new(0, task.budget.left()),
+            seen: Seen::default(),
+            work: 0,
+        };
+        match search.run() {
+            Continue(()) => Break(Verdict::Unsolvable),
+            Break(verdict) => verdict.map_or(Continue(()), Break),
+        }
+    }
+
+    /// Cycles until every queue is empty.
+    fn run(&mut self) -> Step {
+        let openings: Vec<_> = Leaf::openings(self.task.openings.len()).collect();
+        self.expand(&openings, &Layer::new(self.task, &NO_ARENA, 0, 0), 0)?;
+        while let Some(top) = self.queues.iter().position(|queue| !queue.is_empty()) {
+            self.task.budget.check().map_break(Some)?;
+            for (index, layer) in self.layers.iter().enumerate() {
+                let Some((_, moves, before)) = self.queues[index].pop() else { continue };
+                let leaf = Leaf { moves, before, ..Leaf::default() };
+                if !self.seen.insert(self.cursor.visit(&leaf, layer)) {
+                    continue;
+                }
+                // With all the layers above it empty, the last but one is probably part of a
+                // proof. Scoring its children would order work that all has to be done.
+                let skips_scoring = index == top && top > 0 && index + 2 == self.layers.len();
+                if skips_scoring || index + 1 == self.layers.len() {
+                    self.finish(&leaf, layer)?;
+                } else {
+                    self.expand(&[leaf], layer, index + 1)?;
+                }
+            }
+        }
+        Continue(())
+    }
+
+    /// Queues the children of `parents`.
+    fn expand(&mut self, parents: &[Leaf], layer: &Layer, queue: usize) -> Step {
+        self.candidates.reset(MOST_CHILDREN, self.nodes_left()?);
+        self.cursor.expand(parents, layer, &mut self.candidates);
+        let Candidates { children, nodes, best, cut_short, .. } = &self.candidates;
+        self.task.budget.spend(*nodes);
+        self.work += nodes + self.task.params.evaluation_work * children.len() as u64;
+        self.queues[queue]
+            .extend(children.iter().map(|child| (child.score, child.moves, child.before)));
+        if let Some(game) = best {
+            self.note_game(game.last, game.depth, &[], game.left)?;
+        }
+        if *cut_short { Break(None) } else { Continue(()) }
+    }
+
+    /// Searches all that follows from `leaf`.
+    fn finish(&mut self, leaf: &Leaf, layer: &Layer) -> Step {
+        let (nodes, fewest_left) = (self.nodes_left()?, self.trace.fewest_left);
+        self.trace.nodes_left = nodes;
+        let position = self.cursor.visit(leaf, layer);
+        let untried = bounded_dfs(position, position.moves(), &mut self.trace, self.task.params);
+        self.task.budget.spend(nodes - self.trace.nodes_left);
+        self.work += nodes - self.trace.nodes_left;
+        if self.trace.fewest_left < fewest_left {
+            self.note_game(leaf.segment(), layer.depth, &self.trace.best, self.trace.fewest_left)?;
+        }
+        if untried.is_some() { Break(None) } else { Continue(()) }
+    }
+
+    fn nodes_left(&self) -> Step<u64> {
+        let work_left = self.task.params.best_first_work.saturating_sub(self.work);
+        match self.task.budget.nodes_left().min(work_left) {
+            0 => Break(None),
+            nodes => Continue(nodes),
+        }
+    }
+
+    /// Notes the game of `depth` moves of `path` and then `ending`. Breaks if it is an answer.
+    fn note_game(&self, path: Segment, depth: usize, ending: &[Direction], left: usize) -> Step {
+        let moves = path.directions(depth).chain(ending.iter().copied());
+        let game = || self.task.openings[path.before as usize].solution(moves);
+        if left == 0 {
+            return Break(Some(Verdict::Solved(game())));
+        }
+        self.task.budget.offer(left, game);
+        Continue(())
+    }
+}
+
+/// The positions already taken from a queue.
+///
+/// Skipping one of them is sound: whole keys are compared, so it is the very same position, and all
+/// that follows from it has been searched or is queued.
+#[derive(Default)]
+struct Seen {
+    hasher: RandomState,
+    places: AHashMap<u64, Range<usize>>,
+    keys: Vec<u16>,
+}
+
+impl Seen {
+    /// `false` only if the position was inserted before.
+    fn insert<W: Word>(&mut self, position: &Position<W>) -> bool {
+        let start = self.keys.len();
+        position.push_key(&mut self.keys);
+        let (old, key) = self.keys.split_at(start);
+        let first = self.places.entry(self.hasher.hash_one(key)).or_insert(start..self.keys.len());
+        let is_new = old.get(first.clone()) != Some(key);
+        if !is_new {
+            self.keys.truncate(start);
+        }
+        is_new
+    }
+}

@@ -1,0 +1,174 @@
+//! One thread's position, walked from leaf to leaf with apply and undo.
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::expansion::{Candidates, Expansion};
+use super::guidance::{Guidance, Scorer};
+use super::paths::{Leaf, PathArena, SEGMENT, Segment};
+use crate::position::{Opening, Position, Undo, Word};
+use crate::puzzle::Direction;
+use crate::search::eval::Evaluator;
+use crate::search::eval::calibration::Output;
+use crate::search::eval::network::Network;
+use crate::search::params::Params;
+use crate::search::task::Task;
+
+const NOWHERE: Segment = Segment { moves: 0, before: u32::MAX };
+
+pub struct Cursor<W: Word> {
+    position: Position<W>,
+    evaluator: Evaluator<W>,
+    /// The opening and the moves that are applied now.
+    played: Vec<Played>,
+    /// The segments of the leaf that it last went to, from the first.
+    path: Box<[Segment]>,
+    scorer: Option<Scorer>,
+}
+
+struct Played {
+    undo: Undo,
+    /// The fields of the same name in a [`Leaf`] that ends with this move.
+    hash: u32,
+    recent: u16,
+}
+
+/// What is the same for all the leaves of a layer.
+pub struct Layer<'a> {
+    /// The moves of each parent, and of each child, after its opening.
+    pub depth: usize,
+    pub goal: usize,
+    arena: &'a PathArena,
+    openings: &'a [Opening],
+    network: &'static Network,
+    output: Output,
+    params: &'a Params,
+}
+
+impl<'a> Layer<'a> {
+    /// Parents and children must end in the same segment.
+    pub fn new<W: Word>(
+        task: &'a Task<W>,
+        arena: &'a PathArena,
+        depth: usize,
+        goal: usize,
+    ) -> Self {
+        let left = task.root.blocks().saturating_sub(1 + goal);
+        let network = Network::for_density(left, task.root.lines());
+        let output = task.weights.output(left);
+        Self { depth, goal, arena, openings: &task.openings, network, output, params: task.params }
+    }
+}
+
+impl<W: Word> Cursor<W> {
+    pub fn new(root: &Position<W>, guidance: Option<&Guidance>) -> Box<Self> {
+        Box::new(Self {
+            position: root.clone(),
+            evaluator: Evaluator::new(Network::for_density(root.blocks(), root.lines()), root),
+            played: Vec::with_capacity(root.blocks()),
+            path: vec![NOWHERE; root.blocks() / SEGMENT + 1].into(),
+            scorer: guidance.map(|guidance| Scorer::new(guidance, root.blocks())),
+        })
+    }
+
+    /// The position of one of the layer's parents. The caller must leave it as it is.
+    pub fn visit(&mut self, leaf: &Leaf, layer: &Layer) -> &mut Position<W> {
+        self.go_to(leaf, layer.depth, layer);
+        &mut self.position
+    }
+
+    /// Adds the scored children of `parents` to `candidates`, with the best instructions of this CPU.
+    ///
+    /// All CPUs compute the same integers, so results never depend on which it is.
+    pub fn expand(&mut self, parents: &[Leaf], layer: &Layer, candidates: &mut Candidates) {
+        if !self.evaluator.uses(layer.network) {
+            self.evaluator = Evaluator::new(layer.network, &self.position);
+        }
+        dispatch!(Level::new(), simd => self.expand_with(simd, parents, layer, candidates));
+    }
+
+    // Only inlined code is compiled for each CPU, hence `inline(always)` on all that this calls.
+    #[inline(always)]
+    fn expand_with(
+        &mut self,
+        simd: impl Simd,
+        parents: &[Leaf],
+        layer: &Layer,
+        candidates: &mut Candidates,
+    ) {
+        for parent in parents {
+            let known = candidates.children.len();
+            self.go_to(parent, layer.depth, layer);
+            let earned = self.scorer.as_ref().map_or(0, Scorer::earned);
+            let (goal, params) = (layer.goal, layer.params);
+            let expansion = Expansion { candidates, parent, goal, earned, params };
+            if !expansion.run(&mut self.position, layer.depth) {
+                return;
+            }
+            for child in &mut candidates.children[known..] {
+                self.go_to(child, layer.goal, layer);
+                let Played { hash, recent, .. } = self.played[layer.goal];
+                let score = self.evaluator.score(simd, &self.position, &layer.output)
+                    + self.scorer.as_ref().map_or(0, Scorer::bonus);
+                *child =
+                    Leaf { score, hash, recent, pusher: self.position.pusher().number(), ..*child };
+                candidates.best_score = candidates.best_score.max(score);
+            }
+        }
+    }
+
+    /// Makes the position that of `leaf`, which is `depth` moves after its opening.
+    ///
+    /// It undoes moves back to where the leaf's path parts from the last one, and plays the rest.
+    #[inline(always)]
+    fn go_to(&mut self, leaf: &Leaf, depth: usize, layer: &Layer) {
+        let (mut level, mut segment) = (layer.depth / SEGMENT, leaf.segment());
+        // Goes up the leaf's segments, writing them over the old path, to the first that has the
+        // same predecessor as the old one. There, the lowest bit that differs is where they part.
+        // `shared` counts the opening too, and is 0 if even that differs.
+        let shared = loop {
+            let old = std::mem::replace(&mut self.path[level], segment);
+            if old.before == segment.before {
+                let same = (old.moves ^ segment.moves).trailing_zeros() as usize / 2;
+                break 1 + level * SEGMENT + same;
+            } else if level == 0 {
+                break 0;
+            }
+            (level, segment) = (level - 1, layer.arena.0[segment.before as usize]);
+        };
+        self.retreat(shared.min(1 + depth));
+        if self.played.is_empty() {
+            let opening = layer.openings[self.path[0].before as usize];
+            self.position.place(opening.start());
+            self.play(opening.direction());
+        }
+        for at in self.played.len() - 1..depth {
+            self.play(self.path[at / SEGMENT].direction(at));
+        }
+    }
+
+    #[inline(always)]
+    fn play(&mut self, direction: Direction) {
+        let undo = self.position.apply(direction).expect("the move was played before");
+        self.evaluator.touch_move(&undo);
+        if let Some(scorer) = &mut self.scorer {
+            scorer.play(&undo, direction, self.position.pile(undo.landing));
+        }
+        let (hash, recent) = self.played.last().map_or((0, 0), |last| (last.hash, last.recent));
+        let (hash, recent) =
+            (hash.wrapping_add(undo.hash_change()), (recent & 3) << 2 | direction as u16);
+        self.played.push(Played { undo, hash, recent });
+    }
+
+    #[inline(always)]
+    fn retreat(&mut self, keep: usize) {
+        while self.played.len() > keep
+            && let Some(Played { undo, .. }) = self.played.pop()
+        {
+            self.position.undo(&undo);
+            self.evaluator.touch_move(&undo);
+            if let Some(scorer) = &mut self.scorer {
+                scorer.undo(&undo);
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Counts the routes of a solvable board, by taking the exact search past its first answer.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use serde::{Deserialize, Serialize};
+
+use super::types::{Count, CountOptions};
+use crate::position::{Opening, Position, Word};
+use crate::puzzle::{Direction, Solution};
+use crate::search::exact::{Endings, Exact, Frontier, Goal};
+use crate::search::monitor::Monitor;
+use crate::search::outcome::{Limit, Verdict};
+use crate::search::task::Task;
+
+/// All that a count needs to go on after it has been suspended.
+#[derive(Serialize, Deserialize)]
+pub struct Counter {
+    frontier: Frontier,
+    routes: Routes,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Routes {
+    /// The number of ways to end the game after each distinct opening.
+    endings: Vec<u128>,
+    /// Each of those ways, if they are listed.
+    list: Vec<(usize, Vec<Direction>)>,
+    /// An answer, which stands in for the others until the count has found one.
+    known: Solution,
+}
+
+impl Counter {
+    /// For a task with all the distinct openings of its board, which has the `known` answer.
+    pub fn new<W: Word>(task: &Task<W>, known: Solution) -> Self {
+        let routes = Routes { endings: vec![0; task.openings.len()], list: Vec::new(), known };
+        Self { frontier: Frontier::new(task.openings.len()), routes }
+    }
+
+    /// Counts to the end, or to a limit. `None` if it was suspended.
+    pub fn run<W: Word>(
+        &mut self,
+        task: &Task<W>,
+        wanted: &CountOptions,
+        monitor: &mut Monitor,
+    ) -> Option<Count> {
+        let Self { frontier, routes } = self;
+        let mut exact = Exact::new(task, frontier);
+        exact.goal = Goal { enough: wanted.most_routes(), list: wanted.list, table_above: 0 };
+        // Which routes come before a limit depends on the table, which threads fill in any order
+        // and which a suspension empties.
+        let has_node_limit = task.deterministic && task.budget.has_node_limit();
+        if has_node_limit || (task.deterministic && wanted.limit.is_some()) {
+            exact.most_subproblems = 1;
+        }
+        let mut memory = task.memory.reservation();
+        let unlisted = wanted.clone().list(false);
+        let mut search = || {
+            monitor.report(task)?;
+            while wanted.limit.is_none() || !routes.count(&task.root, &unlisted).reached_route_limit
+            {
+                exact.check_end()?;
+                exact.round(u64::MAX);
+                exact.endings().for_each(|endings| routes.add(endings));
+                if !memory.grow_to(routes.bytes(task.root.blocks())) {
+                    return Break(Limit::Memory.into());
+                }
+                if has_node_limit { monitor.report(task)? } else { monitor.may_suspend(task)? }
+            }
+            Continue(())
+        };
+        let limit = match search() {
+            Break(Verdict::Suspended) => return None,
+            Break(Verdict::Stopped(limit)) => Some(limit),
+            _ => None,
+        };
+        let count = routes.count(&task.root, wanted);
+        Some(Count { limit: limit.filter(|_| !count.reached_route_limit), ..count })
+    }
+}
+
+impl Routes {
+    fn add(&mut self, Endings { opening, count, moves }: Endings) {
+        self.endings[opening] = self.endings[opening].saturating_add(count);
+        self.list.extend(moves.map(|moves| (opening, moves)));
+    }
+
+    /// The most memory that the list takes, here and in a [`Count`], for a board of `blocks`.
+    fn bytes(&self, blocks: usize) -> usize {
+        // An ending is listed for up to four openings, in vectors that may have doubled.
+        5 * self.list.len() * (blocks + 112)
+    }
+
+    /// The count so far, on `root`. It has a list if `wanted` asks for one.
+    fn count<W: Word>(&mut self, root: &Position<W>, wanted: &CountOptions) -> Count {
+        if wanted.list {
+            self.list.sort_unstable();
+        }
+        let has_none = self.endings.iter().all(|&endings| endings == 0);
+        let (&first, known_ending) = self.known.moves().split_first().expect("it clears a block");
+        let known = Opening::from_start(self.known.start(), first);
+
+        let (mut count, most) = (Count::default(), wanted.most_routes());
+        let all: Vec<_> = root.openings().collect();
+        for (index, alike) in all.chunk_by(|a, b| root.are_alike(*a, *b)).enumerate() {
+            let stands_in = has_none && alike.contains(&known);
+            let listed = self.list[self.list.partition_point(|(at, _)| *at < index)..].iter();
+            let listed = listed.map(|(_, moves)| &moves[..]);
+            for &opening in alike {
+                let routes = (self.endings[index] + u128::from(stands_in)).min(most - count.routes);
+                let answers = routes.saturating_mul(root.starts(opening) as u128);
+                count.routes += routes;
+                count.answers = count.answers.saturating_add(answers);
+                if wanted.list {
+                    let endings =
+                        stands_in.then_some(known_ending).into_iter().chain(listed.clone());
+                    let route = |moves: &[Direction]| opening.solution(moves.iter().copied());
+                    count.list.extend(endings.take(routes as usize).map(route));
+                }
+            }
+        }
+        count.reached_route_limit = count.routes >= most;
+        count
+    }
+}

@@ -1,0 +1,75 @@
+//! A DFS that ends at an answer, or when its nodes run out. It has a scalar and a batched walk.
+
+use fearless_simd::Level;
+
+use super::batched::{self, Root};
+use super::trace::Trace;
+use crate::position::{Arrival, Flow, Moves, Position, Visitor, Word};
+use crate::puzzle::Direction;
+use crate::search::params::Params;
+
+/// The deepest that the scalar walk recurses. The path above it lives on the heap.
+const MAX_RECURSION: usize = 256;
+
+/// Searches all that follows from `moves`, and leaves `position` as it was.
+///
+/// If it stops early, gives those of `moves` that it has not tried. It needs at least one node.
+pub fn bounded_dfs<W: Word>(
+    position: &mut Position<W>,
+    moves: Moves,
+    trace: &mut Trace,
+    params: &Params,
+) -> Option<Moves> {
+    if batched::suits(position.width(), position.height(), position.blocks(), params) {
+        return Root::new(position, moves).walk(Level::new(), trace).untried;
+    }
+    // Every move takes a block and a node, so either bounds the recursion.
+    let is_deep = position.blocks() > MAX_RECURSION;
+    let held_back = if is_deep { trace.nodes_left.saturating_sub(MAX_RECURSION as u64) } else { 0 };
+    let (nodes_left, fewest_left) = (trace.nodes_left - held_back, trace.fewest_left);
+    let mut scalar = Scalar { nodes_left, fewest_left, moves: [Direction::Up; _], trace };
+    let untried = position.walk(moves, &mut scalar, 0);
+    (trace.nodes_left, trace.fewest_left) = (scalar.nodes_left + held_back, scalar.fewest_left);
+    untried
+}
+
+/// The scalar walk. It has its own copies of what each node reads, which saves a load.
+struct Scalar<'a> {
+    nodes_left: u64,
+    fewest_left: usize,
+    /// The moves to the position being visited.
+    moves: [Direction; MAX_RECURSION],
+    trace: &'a mut Trace,
+}
+
+impl Scalar<'_> {
+    #[cold]
+    fn note_best(&mut self, depth: usize, blocks: usize) {
+        self.fewest_left = blocks;
+        self.trace.best.clear();
+        self.trace.best.extend(&self.moves[..=depth]);
+    }
+}
+
+impl Visitor for Scalar<'_> {
+    /// The depth.
+    type ParentState = usize;
+
+    #[inline(always)]
+    fn visit(&mut self, depth: usize, arrival: Arrival) -> Flow<usize> {
+        self.nodes_left -= 1;
+        self.moves[depth % MAX_RECURSION] = arrival.direction;
+        if arrival.blocks < self.fewest_left {
+            self.note_best(depth, arrival.blocks);
+            if arrival.blocks == 0 {
+                return Flow::Stop;
+            }
+        }
+        if self.nodes_left == 0 { Flow::Stop } else { Flow::Enter(depth + 1) }
+    }
+
+    #[cold]
+    fn unwind(&mut self, arrival: Direction, untried: Moves) {
+        self.trace.path.push((arrival, untried));
+    }
+}

@@ -1,0 +1,112 @@
+//! The part of the tree that has not been searched, as subproblems that any thread can take up.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::position::Moves;
+use crate::puzzle::Direction;
+
+/// A position on a subproblem's path.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(from = "u8", into = "u8")]
+pub struct Frame {
+    /// The move that led here.
+    pub arrival: Direction,
+    /// The moves from here that are still this subproblem's to search.
+    pub untried: Moves,
+    /// Whether this subproblem has all of the subtree, and has found no ending in it so far.
+    pub lost_so_far: bool,
+}
+
+impl From<Frame> for u8 {
+    fn from(frame: Frame) -> Self {
+        frame.untried | (frame.arrival as u8) << 4 | Self::from(frame.lost_so_far) << 6
+    }
+}
+
+impl From<u8> for Frame {
+    fn from(byte: u8) -> Self {
+        let arrival = Direction::from_bits(usize::from(byte >> 4));
+        Self { arrival, untried: byte & 15, lost_so_far: byte >> 6 != 0 }
+    }
+}
+
+/// The untried moves along a path, and then some whole openings.
+#[derive(Serialize, Deserialize)]
+pub struct Subproblem {
+    /// The index of the opening with which `path` begins.
+    pub opening: usize,
+    pub path: Vec<Frame>,
+    pub waiting: Range<usize>,
+}
+
+impl Subproblem {
+    fn new(waiting: Range<usize>) -> Self {
+        Self { opening: 0, path: Vec::new(), waiting }
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.waiting.is_empty() && !self.has_untried_moves()
+    }
+
+    fn has_untried_moves(&self) -> bool {
+        self.path.iter().any(|frame| frame.untried != 0)
+    }
+
+    /// The depth of the shallowest branch that can be given away with work left over.
+    fn split_depth(&self) -> Option<usize> {
+        let mut open = self.path.iter().enumerate().filter(|(_, frame)| frame.untried != 0);
+        match (self.waiting.len(), open.next()) {
+            (2.., _) | (1, Some(_)) => Some(0),
+            (0, Some((at, first))) if first.untried.count_ones() > 1 || open.next().is_some() => {
+                Some(at + 1)
+            }
+            _ => None,
+        }
+    }
+
+    /// Moves work at a [`split_depth`](Self::split_depth) to a new subproblem.
+    fn split(&mut self, depth: usize) -> Self {
+        if depth == 0 {
+            // Only one opening stays, so that those searched at a time are the most promising.
+            let kept = self.waiting.start + usize::from(!self.has_untried_moves());
+            return Self::new(kept..std::mem::replace(&mut self.waiting.end, kept));
+        }
+        self.path[..depth].iter_mut().for_each(|frame| frame.lost_so_far = false);
+        // The frames above have nothing untried, so the copy duplicates no work.
+        let mut path = self.path[..depth].to_vec();
+        let given = 1 << path[depth - 1].untried.ilog2();
+        path[depth - 1].untried = given;
+        self.path[depth - 1].untried ^= given;
+        Self { opening: self.opening, path, waiting: 0..0 }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Frontier {
+    /// In depth-first order. There are none once the search is complete.
+    pub subproblems: Vec<Subproblem>,
+    /// The work done so far.
+    pub work: u64,
+}
+
+impl Frontier {
+    /// The whole tree, below so many openings.
+    pub fn new(openings: usize) -> Self {
+        Self { subproblems: vec![Subproblem::new(0..openings)], work: 0 }
+    }
+
+    /// Drops the subproblems that are done, and splits off the branches nearest to the root until
+    /// there are as many as `wanted`.
+    pub fn rebalance(&mut self, wanted: usize) {
+        self.subproblems.retain(|subproblem| !subproblem.is_exhausted());
+        while self.subproblems.len() < wanted {
+            let depths = self.subproblems.iter().map(Subproblem::split_depth).enumerate();
+            let splits = depths.filter_map(|(index, depth)| Some((depth?, index)));
+            let Some((depth, index)) = splits.min() else { break };
+            let given = self.subproblems[index].split(depth);
+            self.subproblems.insert(index + 1, given);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The transposition table: the number of endings of positions that have been searched in full.
+//!
+//! Cutting at a stored position is sound. Keys are whole positions, never hashes alone, and what
+//! can follow from a position does not depend on how it was reached.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use ahash::{AHashMap, RandomState};
+use parking_lot::Mutex;
+
+use crate::search::memory::{Memory, Reservation};
+
+/// So many that threads seldom meet.
+const SHARDS: usize = 256;
+/// An entry's share of a map just after it has doubled, the old map, and the key's allocation.
+const ENTRY_BYTES: usize = 4 * size_of::<(Box<[u16]>, u128)>() + 24;
+
+struct Shard<'a> {
+    endings: AHashMap<Box<[u16]>, u128>,
+    reservation: Reservation<'a>,
+}
+
+/// When memory runs out, it keeps what it has and takes no more.
+pub struct Table<'a> {
+    memory: &'a Memory,
+    /// Made at the first insertion, which a small board never reaches.
+    shards: OnceLock<Box<[Mutex<Shard<'a>>]>>,
+    hasher: RandomState,
+    full: AtomicBool,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(memory: &'a Memory) -> Self {
+        Self { memory, shards: OnceLock::new(), hasher: RandomState::new(), full: false.into() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.shards.get().is_none()
+    }
+
+    pub fn get(&self, key: &[u16]) -> Option<u128> {
+        self.shards.get()?[self.shard_of(key)].lock().endings.get(key).copied()
+    }
+
+    pub fn insert(&self, key: &[u16], endings: u128) {
+        if self.full.load(Relaxed) {
+            return;
+        }
+        let shard = |_| Shard { endings: AHashMap::new(), reservation: self.memory.reservation() };
+        let shards = self.shards.get_or_init(|| (0..SHARDS).map(shard).map(Mutex::new).collect());
+        let mut shard = shards[self.shard_of(key)].lock();
+        // Half is left for beams and lists of routes, which cannot do without.
+        if self.memory.free() >= self.memory.capacity() / 2
+            && shard.reservation.grow(ENTRY_BYTES + size_of_val(key))
+        {
+            shard.endings.insert(key.into(), endings);
+        } else {
+            self.full.store(true, Relaxed);
+        }
+    }
+
+    fn shard_of(&self, key: &[u16]) -> usize {
+        self.hasher.hash_one(key) as usize % SHARDS
+    }
+}

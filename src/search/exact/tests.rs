@@ -1,0 +1,173 @@
+//! Both walks, stopped, split and resumed, against the tree of the plain replay.
+
+use std::collections::BTreeSet;
+
+use super::batched::Root;
+use super::*;
+use crate::position::{Moves, Opening, Position};
+use crate::puzzle::{Board, Direction, EdgeRule, Replay, verify};
+use crate::search::options::Options;
+use crate::search::outcome::Verdict;
+use crate::search::params::Params;
+use crate::search::testing::with_task;
+use crate::testing::{boards, levels, sparse_boards};
+
+/// The walk that never batches, in pieces small enough to stop at every depth.
+const SCALAR: Params = Params { batched_blocks: 0, ..Params::FINE };
+/// Both walks as a large board has them: the scalar one above 64 blocks.
+const MIXED: Params = Params { batched_blocks: 64, quota: 50, ..Params::FINE };
+
+type Path = Vec<Direction>;
+
+/// Gives `visit` each position that follows from `moves`, in depth-first order, while it is `true`.
+fn walk_plainly(
+    game: &Replay,
+    moves: Moves,
+    path: &mut Path,
+    visit: &mut impl FnMut(&Path, &Replay) -> bool,
+) -> bool {
+    Direction::ALL.into_iter().filter(|&way| moves & 1 << way as u8 != 0).all(|direction| {
+        let mut next = game.clone();
+        if next.play(direction).is_err() {
+            return true;
+        }
+        path.push(direction);
+        let goes_on = visit(path, &next) && walk_plainly(&next, 15, path, visit);
+        path.pop();
+        goes_on
+    })
+}
+
+/// The nodes of the tree and the fewest blocks in it, unless it has more than `most` nodes.
+fn plain_tree(board: &Board, edge: EdgeRule, most: u64) -> Option<(u64, usize)> {
+    let (mut nodes, mut left) = (0, board.blocks());
+    let mut visit = |_: &Path, game: &Replay| {
+        (nodes, left) = (nodes + 1, left.min(game.blocks()));
+        nodes <= most
+    };
+    let below = |opening: Opening| {
+        let game = Replay::new(board, opening.start(), edge).unwrap();
+        walk_plainly(&game, 1 << opening.direction() as u8, &mut Path::new(), &mut visit)
+    };
+    let openings = Position::<u128>::new(board, edge).distinct_openings();
+    openings.into_iter().all(below).then_some((nodes, left))
+}
+
+/// Runs rounds to the end. Gives the verdict, the nodes and the fewest blocks left.
+fn search(board: &Board, options: Options) -> (Verdict, u64, usize) {
+    with_task::<u128, _>(board, options, |task| {
+        let mut frontier = Frontier::new(task.openings.len());
+        let mut exact = Exact::new(task, &mut frontier);
+        let verdict = std::iter::repeat_with(|| exact.advance(u64::MAX).break_value());
+        (verdict.flatten().next().unwrap(), task.budget.nodes(), task.budget.left())
+    })
+}
+
+#[test]
+fn split_and_resumed_subproblems_cover_the_plain_tree() {
+    let (mut large_proofs, mut large_answers) = (0, 0);
+    for (board, edge) in boards(150, 10, 22).chain(sparse_boards(40)) {
+        let Some((tree, fewest)) = plain_tree(&board, edge, 20_000) else { continue };
+        for (params, threads) in [(&SCALAR, 1), (&SCALAR, 3), (&MIXED, 1), (&Params::FINE, 2)] {
+            let options = Options { params, ..Options::new().edge(edge).threads(threads) };
+            match search(&board, options) {
+                (Verdict::Solved(answer), ..) => assert_eq!(verify(&board, &answer, edge), Ok(())),
+                (verdict, nodes, left) => {
+                    assert_eq!((verdict, left), (Verdict::Unsolvable, fewest), "{board:?} {edge}");
+                    // The batched walk visits again what it had visited beyond its stop.
+                    let has_visited_all =
+                        if params.batched_blocks == 0 { nodes == tree } else { nodes >= tree };
+                    assert!(has_visited_all, "{nodes} of {tree} nodes: {board:?} {edge}");
+                }
+            }
+        }
+        if board.blocks() > 64 && tree > 500 {
+            *if fewest == 0 { &mut large_answers } else { &mut large_proofs } += 1;
+        }
+    }
+    assert!(large_proofs >= 20 && large_answers >= 3, "{large_proofs} and {large_answers}");
+}
+
+/// The soundness of stopping: the untried moves lead to all of the tree that comes after the path,
+/// and the walk has had the nodes for all that comes before. Gives the number of stops checked.
+fn check_stops(
+    board: &Board,
+    edge: EdgeRule,
+    walk: impl Fn(&mut Position<u128>, &mut Trace) -> Option<Moves>,
+) -> usize {
+    let mut root = Position::<u128>::new(board, edge);
+    let Some(opening) = root.openings().last() else { return 0 };
+    root.place(opening.start());
+    let start = Replay::new(board, opening.start(), edge).unwrap();
+    let add = |game: &Replay, moves, path: &mut Path, paths: &mut BTreeSet<Path>| {
+        walk_plainly(game, moves, path, &mut |path, _| {
+            assert!(paths.insert(path.clone()), "a position is untried twice");
+            paths.len() < 3000
+        })
+    };
+    let mut all = BTreeSet::new();
+    if !add(&start, 15, &mut Path::new(), &mut all) {
+        return 0;
+    }
+    let stop_after = |nodes: u64| {
+        let mut trace = Trace::new(nodes, board.blocks());
+        let untried = walk(&mut root.clone(), &mut trace).filter(|_| !trace.is_won())?;
+        let (mut game, mut path, mut rest) = (start.clone(), Path::new(), BTreeSet::new());
+        add(&game, untried, &mut path, &mut rest);
+        for &(arrival, untried) in trace.path.iter().rev() {
+            game.play(arrival).unwrap();
+            path.push(arrival);
+            add(&game, untried, &mut path, &mut rest);
+        }
+        assert!(all.iter().rev().take(rest.len()).eq(rest.iter().rev()), "{board:?} {edge}");
+        assert!((all.len() - rest.len()) as u64 <= nodes, "{board:?} {edge} {nodes}");
+        Some(())
+    };
+    (1..).map(|step| step * step).map_while(stop_after).count()
+}
+
+#[test]
+fn a_stop_of_the_scalar_walk_leaves_all_the_rest_untried() {
+    let walk = |position: &mut Position<u128>, trace: &mut Trace| {
+        bounded_dfs(position, position.moves(), trace, &SCALAR)
+    };
+    let stops = |(board, edge)| check_stops(&board, edge, walk);
+    assert!(boards(150, 9, 18).map(stops).sum::<usize>() > 500);
+    assert!(sparse_boards(80).map(stops).sum::<usize>() > 100);
+}
+
+#[test]
+fn a_stop_of_the_batched_walk_leaves_all_the_rest_untried() {
+    for level in levels() {
+        let walk = |position: &mut Position<u128>, trace: &mut Trace| {
+            Root::new(position, position.moves()).walk(level, trace).untried
+        };
+        let stops = boards(150, 9, 18).map(|(board, edge)| check_stops(&board, edge, walk));
+        assert!(stops.sum::<usize>() > 500);
+    }
+}
+
+#[test]
+fn the_table_saves_nodes_and_changes_no_count() {
+    let mut with_hits = 0;
+    for (board, edge) in boards(150, 9, 22) {
+        let count = |memory| {
+            let options = Options::new().edge(edge).threads(1).memory_mib(memory).fine_grained();
+            with_task::<u32, _>(&board, options, |task| {
+                let mut frontier = Frontier::new(task.openings.len());
+                let (mut exact, mut endings) = (Exact::new(task, &mut frontier), 0);
+                exact.goal = Goal { enough: u128::MAX, table_above: 0, ..exact.goal };
+                while exact.check_end().is_continue() {
+                    exact.round(u64::MAX);
+                    endings += exact.endings().map(|found| found.count).sum::<u128>();
+                }
+                (endings, task.budget.nodes())
+            })
+        };
+        // With no memory, there is no table.
+        let (with, without) = (count(64), count(0));
+        assert_eq!(with.0, without.0, "{board:?} {edge}");
+        with_hits += usize::from(with.1 < without.1 && with.0 > 0);
+    }
+    assert!(with_hits > 20, "only {with_hits} counts had a hit in the table");
+}

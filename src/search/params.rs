@@ -1,0 +1,100 @@
+//! Every tuning parameter of the search, with its reason.
+//!
+//! *Work* is counted in nodes of the exact search, and a *score* in 256ths of a unit of log-odds.
+
+/// Each row is `name: type = value`, and then `fine value` if [`Params::FINE`] has another.
+macro_rules! params {
+    ($($(#[$doc:meta])+ $name:ident: $type:ty = $value:expr $(, fine $fine:expr)?;)+) => {
+        #[derive(Debug)]
+        pub struct Params {
+            $($(#[$doc])+ pub $name: $type,)+
+        }
+
+        impl Params {
+            pub const DEFAULT: Self = Self { $($name: $value,)+ };
+            /// Cuts work so small that a board within reach of plain search goes through all that
+            /// a large one does.
+            pub const FINE: Self = Self { $($($name: $fine,)?)+ ..Self::DEFAULT };
+        }
+    };
+}
+
+params! {
+    // The probe.
+
+    /// With no more blocks than this, a search usually ends before guidance would have paid off.
+    probe_blocks: usize = 34, fine 0;
+    /// The probe's nodes on such a board.
+    long_probe: u64 = 1 << 16;
+    /// Its nodes on any other: enough for a board that is won at the first try.
+    short_probe: u64 = 1 << 8, fine 4;
+
+    // Cyclic best-first search.
+
+    /// The moves from one of its layers to the next, which give a position about three children.
+    best_first_stride: usize = 3, fine 2;
+    /// With this many blocks left, a full search costs about as much as evaluating another layer.
+    best_first_ending: usize = 33, fine 3;
+    /// The work after which it gives way to the searches that use every thread.
+    best_first_work: u64 = 1 << 21, fine 1 << 11;
+
+    // The exact search.
+
+    /// With more blocks, the batched walk takes longer for a node than the scalar one.
+    batched_blocks: usize = 64, fine 9;
+    /// A subproblem's work in a round: about a millisecond, so that limits are seen in time.
+    quota: u64 = 1 << 16, fine 7;
+    /// The work done for each subproblem that is open, so that a short search is not diluted.
+    work_per_subproblem: u64 = 1 << 15, fine 7;
+    /// With so many jobs each, threads wait for little of a round at its end.
+    subproblems_per_thread: usize = 16;
+    /// The subproblems of a deterministic search on any machine. They keep 32 threads busy.
+    deterministic_subproblems: usize = 256;
+    /// The most frames in all subproblems, which keeps a suspended search small.
+    most_frames: usize = 1 << 17;
+    /// A subtree of less work than this is cheaper to search again than to store in the table.
+    worth_storing: u64 = 64, fine 2;
+    /// The routes that a subproblem may list in a round, before their memory has been reserved.
+    listed_per_round: usize = 64, fine 2;
+    /// Evaluating more openings could miss a timeout, on a board that is out of reach anyway.
+    most_ordered_openings: usize = 1000;
+
+    // The beam.
+
+    /// About how many nodes of the exact search take as long as one evaluation.
+    evaluation_work: u64 = 40;
+    /// The width of the first pass. Crowded boards often need no more.
+    first_width: usize = 4, fine 1;
+    /// How much wider each pass is. The passes that failed then cost a third of the last.
+    growth: usize = 4;
+    /// The leaves that a thread takes at once: enough to repay its walk to the first of them.
+    chunk: std::ops::RangeInclusive<usize> = 64..=512, fine 2..=2;
+    /// The piles for each line below which the game is nearly over, and needs less width.
+    ending_density: f64 = 0.3;
+    /// The share of the time left that the last pass plans to use, as layers vary in cost.
+    time_margin: f64 = 0.95;
+
+    // Repairs.
+
+    /// With more blocks for each line, a game's moves depend too much on their order to be reused.
+    repair_density: usize = 3;
+    /// The repairs of a pass. With the next row, they add a sixth to its work.
+    repairs: usize = 8, fine 2;
+    /// How many times narrower they are than the pass.
+    repair_narrowing: usize = 48, fine 1;
+    /// Narrower repairs are not worth their set-up.
+    least_repair_width: usize = 16, fine 1;
+    /// A game that leaves more blocks is too far from an answer to guide a repair.
+    incumbent_blocks: usize = 40;
+    /// The score that a block left costs a game, against the history bonuses that it has earned.
+    block_penalty: i32 = 512;
+    /// The score for keeping two moves of the incumbent in a row. It outweighs a close evaluation.
+    link_bonus: i32 = 512;
+    /// The score that a pile gains each time that it is left over: a little more than a link.
+    history_bonus: i32 = 597;
+
+    // The schedule.
+
+    /// The nodes between two reports of progress: about a millisecond of the beam.
+    poll_nodes: u64 = 1 << 13, fine 1;
+}

@@ -1,0 +1,96 @@
+//! Lends idle threads to whichever board can use them.
+//!
+//! The thread that owns a board is never one of the helpers. If it were, it could steal another
+//! board's work while it waited for its helpers, and miss its own timeout.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use parking_lot::Mutex;
+use rayon::ThreadPoolBuilder;
+
+/// A permit for each thread that may search, held by a board's owner or by a helper.
+#[derive(Debug)]
+pub struct ThreadPool {
+    threads: usize,
+    acquired: AtomicUsize,
+    helpers: OnceLock<Option<rayon::ThreadPool>>,
+}
+
+/// Permits that are released on drop.
+pub struct Permits<'a> {
+    pool: &'a ThreadPool,
+    count: usize,
+}
+
+impl Drop for Permits<'_> {
+    fn drop(&mut self) {
+        self.pool.acquired.fetch_sub(self.count, Relaxed);
+    }
+}
+
+impl ThreadPool {
+    pub fn new(threads: usize) -> Self {
+        Self { threads, acquired: AtomicUsize::new(0), helpers: OnceLock::new() }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// A permit for the calling thread. It never waits: helpers give way after their round.
+    pub fn acquire(&self) -> Permits<'_> {
+        self.acquired.fetch_add(1, Relaxed);
+        Permits { pool: self, count: 1 }
+    }
+
+    /// Releases the caller's permit while it waits.
+    pub fn release_while<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.acquired.fetch_sub(1, Relaxed);
+        let result = wait();
+        self.acquired.fetch_add(1, Relaxed);
+        result
+    }
+
+    fn acquire_idle(&self, wanted: usize) -> Permits<'_> {
+        let mut count = 0;
+        let _ = self.acquired.fetch_update(Relaxed, Relaxed, |acquired| {
+            count = self.threads.saturating_sub(acquired).min(wanted);
+            (count > 0).then_some(acquired + count)
+        });
+        Permits { pool: self, count }
+    }
+
+    /// Runs `work` on every job, in order of starting, on this thread and on any that are idle.
+    ///
+    /// Each thread gets one of `states` to itself; `states` grows to fit with `new_state`.
+    pub fn share<S: Send, J: Send>(
+        &self,
+        states: &mut Vec<S>,
+        new_state: impl FnMut() -> S,
+        jobs: impl ExactSizeIterator<Item = J> + Send,
+        work: impl Fn(&mut S, J) + Sync,
+    ) {
+        let permits = self.acquire_idle(jobs.len().saturating_sub(1));
+        states.resize_with(states.len().max(1 + permits.count), new_state);
+        let (own, others) = states.split_at_mut(1);
+        let Some(helpers) = (permits.count > 0).then(|| self.helpers()).flatten() else {
+            return jobs.for_each(|job| work(&mut own[0], job));
+        };
+        let jobs = Mutex::new(jobs);
+        let next = || jobs.lock().next();
+        let drain = |state: &mut S| std::iter::from_fn(next).for_each(|job| work(state, job));
+        helpers.in_place_scope(|scope| {
+            for state in &mut others[..permits.count] {
+                scope.spawn(|_| drain(state));
+            }
+            drain(&mut own[0]);
+        });
+    }
+
+    /// Started on first use, as easy boards never need them. Without them, the owner works alone.
+    fn helpers(&self) -> Option<&rayon::ThreadPool> {
+        let builder = || ThreadPoolBuilder::new().num_threads(self.threads - 1);
+        self.helpers.get_or_init(|| builder().build().ok()).as_ref()
+    }
+}

@@ -1,0 +1,61 @@
+//! What a search of one board is given.
+
+use super::budget::Budget;
+use super::eval::calibration::{Calibration, OutputWeights};
+use super::memory::Memory;
+use super::options::Options;
+use super::params::Params;
+use super::pool::ThreadPool;
+use crate::position::{Opening, Position, Word};
+use crate::puzzle::Board;
+
+/// What all the boards of one solver share.
+#[derive(Debug)]
+pub struct Resources {
+    pub options: Options,
+    pub pool: ThreadPool,
+    pub memory: Memory,
+}
+
+impl Resources {
+    pub fn new(options: Options) -> Self {
+        let (pool, memory) = (ThreadPool::new(options.thread_count()), Memory::new(options.memory));
+        Self { options, pool, memory }
+    }
+}
+
+/// Everything that a technique reads.
+pub struct Task<'a, W: Word> {
+    pub root: Position<W>,
+    /// The distinct openings that have not been proved lost.
+    pub openings: Vec<Opening>,
+    pub budget: &'a Budget<'a>,
+    pub weights: OutputWeights<'a>,
+    pub pool: &'a ThreadPool,
+    pub memory: &'a Memory,
+    pub params: &'static Params,
+    pub deterministic: bool,
+}
+
+impl<'a, W: Word> Task<'a, W> {
+    /// A task for `openings`, or else for all that the board has.
+    pub fn new(
+        board: &Board,
+        openings: Option<Vec<Opening>>,
+        resources: &'a Resources,
+        budget: &'a Budget,
+    ) -> Self {
+        let Resources { options, pool, memory } = resources;
+        let root = Position::new(board, options.edge);
+        Self {
+            openings: openings.unwrap_or_else(|| root.distinct_openings()),
+            weights: Calibration::embedded().for_board(&root),
+            root,
+            budget,
+            pool,
+            memory,
+            params: options.params,
+            deterministic: options.deterministic,
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Runs one technique by itself, for the unit tests.
+
+use super::budget::{Budget, Spent};
+use super::options::Options;
+use super::task::{Resources, Task};
+use crate::position::Word;
+use crate::puzzle::Board;
+
+pub fn with_task<W: Word, T>(
+    board: &Board,
+    options: Options,
+    run: impl FnOnce(&Task<W>) -> T,
+) -> T {
+    let resources = Resources::new(options);
+    let _permit = resources.pool.acquire();
+    let budget = Budget::start(&resources.options, board.blocks(), Spent::default());
+    run(&Task::new(board, None, &resources, &budget))
+}

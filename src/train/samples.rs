@@ -1,0 +1,53 @@
+//! The boards that the network learns from: generated, of mixed sizes, shapes and styles.
+
+use crate::generate::{Attempt, Generated, Recipe, Rng};
+use crate::puzzle::{Board, EdgeRule, Solution};
+
+const LEAST_DENSITY: f64 = 1.2;
+
+pub struct Distribution {
+    /// The least and the most, of all but the narrow boards.
+    pub sides: (usize, usize),
+    /// In blocks a line. A board with tall piles may have more.
+    pub most_density: f64,
+    pub most_blocks: f64,
+}
+
+/// A board with its answer.
+pub fn draw(rng: &mut Rng, distribution: &Distribution) -> (Board, Solution, EdgeRule) {
+    let Distribution { sides: (least, most), most_density, most_blocks } = *distribution;
+    loop {
+        let (width, height) = match rng.below(8) {
+            0 => (rng.between(5, 14), rng.between(30, 64)),
+            1 => (rng.between(least, most), rng.between(least, most)),
+            _ => [rng.between(least, most); 2].into(),
+        };
+        let (tall, merge) = match rng.chance(0.6) {
+            true => ((0.3 + rng.unit()).min(1.0), 0.6 * rng.unit().powi(2)),
+            false => (0.7, 0.15),
+        };
+        // Most are sparse, since every game ends that way.
+        let density = LEAST_DENSITY * (most_density / LEAST_DENSITY).powf(rng.unit().powi(2));
+        let density = density * if tall > 0.85 { 1.4 } else { 1.0 };
+        let blocks = ((width + height) as f64 * density).min((width * height) as f64 * 0.55);
+        let edge = rng.pick(&[
+            EdgeRule::Clear,
+            EdgeRule::Clear,
+            EdgeRule::Forbid,
+            EdgeRule::Forbid,
+            EdgeRule::Stay,
+        ]);
+        let recipe = Recipe::new(width, height, blocks.min(most_blocks) as usize).edge(edge);
+        let mut recipe = recipe.tall(tall).merge(merge).border(rng.chance(0.3));
+        if rng.chance(0.08) {
+            recipe = recipe.max_pile(rng.between(1, 2) as u8);
+        }
+        if edge != EdgeRule::Forbid && rng.chance(0.2) {
+            recipe = recipe.over_edge(0.3 * rng.unit());
+        }
+        let attempt = Attempt::new(&recipe.seed(1 << 40 | rng.below(1 << 30) as u64), 0);
+        if let Some(Generated { board, answer: Some(answer) }) = attempt.made {
+            return (board, answer, edge);
+        }
+    }
+}
