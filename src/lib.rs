@@ -52,8 +52,8 @@ pub use format::parse;
 pub use named::UnknownName;
 pub use puzzle::{Board, BoardError, Cell, Direction, EdgeRule, Solution, SolutionError};
 pub use puzzle::{IllegalMove, Replay, Step, VerifyError, verify};
+pub use search::{Call, Count, CountOptions, Inspection, Progress, Proof, Reason, count, inspect};
 pub use search::{Cancel, Limit, Options, Outcome, Solver, Status, Strategy, solve};
-pub use search::{Count, CountOptions, Progress, Proof, count};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -171,7 +171,9 @@ impl<'a> Run<'a> {
         search: impl Fn(&Solver, &Board, &Watch) -> R + Sync,
         sink: &mut impl Sink<R>,
     ) -> io::Result<bool> {
-        let solver = Solver::new(self.options.clone().cancel(self.options.cancel.child()));
+        let solver = Solver::new(
+            self.options.clone().cancel(crate::Cancel::new().under(&self.options.cancel)),
+        );
         let work = |job: &Job| {
             let board = job.record.board.as_ref().ok().filter(|_| job.stored.is_none())?;
             Some(search(&solver, board, &job.watch))

@@ -12,10 +12,15 @@ pub use walk::{Arrival, Flow, Visitor};
 pub(crate) use word::with_word;
 pub use word::{PerCell, PerLine, Word};
 
-use crate::puzzle::{Board, Cell, Direction, EdgeRule};
+use crate::puzzle::{Board, Cell, Direction, EdgeRule, Replay};
 
 /// A set of directions: bit `d` stands for the [`Direction`] numbered `d`.
 pub type Moves = u8;
+
+#[inline(always)]
+pub fn directions(moves: Moves) -> impl Iterator<Item = Direction> {
+    u32::from(moves).ones().map(Direction::from_bits)
+}
 
 /// What [`Position::undo`] needs to take a move back.
 #[derive(Clone, Copy, Debug)]
@@ -47,19 +52,36 @@ impl<W: Word> Position<W> {
     /// The board's piles. The pusher is placed by [`Self::open`].
     #[inline(always)]
     pub fn new(board: &Board, edge: EdgeRule) -> Self {
-        assert!(board.width().max(board.height()) <= W::BITS);
+        Self::of_piles(board.piles(), board.width(), board.blocks(), edge)
+    }
+
+    pub fn of_game(game: &Replay) -> Self {
+        let piles = Self::of_piles(game.piles(), game.width(), game.blocks(), game.edge());
+        Self { pusher: game.pusher(), ..piles }
+    }
+
+    #[inline(always)]
+    fn of_piles(
+        piles: &[impl Copy + Into<u16>],
+        width: usize,
+        blocks: usize,
+        edge: EdgeRule,
+    ) -> Self {
+        let height = piles.len() / width;
+        assert!(width.max(height) <= W::BITS);
         let mut position = Self {
             rows: PerLine::filled(W::ZERO),
             cols: PerLine::filled(W::ZERO),
             heights: PerLine::filled(PerLine::filled(0)),
             pusher: Cell::new(0, 0),
-            blocks: board.blocks(),
-            width: board.width(),
-            height: board.height(),
+            blocks,
+            width,
+            height,
             edge,
         };
-        for (row, piles) in board.piles().chunks_exact(board.width()).enumerate() {
-            let mask = piles.iter().rfold(W::ZERO, |mask, &pile| mask << 1 | W::from(pile != 0));
+        for (row, piles) in piles.chunks_exact(width).enumerate() {
+            let mask =
+                piles.iter().rfold(W::ZERO, |mask, &pile| mask << 1 | W::from(pile.into() != 0));
             position.rows[row] = mask;
             for col in mask.ones() {
                 position.cols[col] |= W::bit(row);
@@ -126,7 +148,7 @@ impl<W: Word> Position<W> {
     /// Steps from an empty cell to the first pile, or `W::BITS` if there is none.
     #[inline(always)]
     fn distance(&self, from: Cell, direction: Direction) -> usize {
-        let vertical = matches!(direction, Direction::Up | Direction::Down);
+        let vertical = direction.is_vertical();
         let (row, col) = (self.rows[from.row], self.cols[from.col]);
         let (line, at) = if vertical { (col, from.row) } else { (row, from.col) };
         let forwards = (line >> (at % W::BITS)).trailing_zeros();
@@ -137,7 +159,7 @@ impl<W: Word> Position<W> {
     /// Whether a step in `direction` from the grid to `cell` has left the grid.
     #[inline(always)]
     fn is_past_edge(&self, cell: Cell, direction: Direction) -> bool {
-        let vertical = matches!(direction, Direction::Up | Direction::Down);
+        let vertical = direction.is_vertical();
         let (at, length) = if vertical { (cell.row, self.height) } else { (cell.col, self.width) };
         at >= length
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Moves, Position, Undo, Word, advance};
+use super::{Moves, Position, Undo, Word, advance, directions};
 use crate::puzzle::{Cell, Direction, EdgeRule, Solution};
 
 /// A pile and the direction in which it is hit first.
@@ -50,8 +50,16 @@ impl<W: Word> Position<W> {
     /// Every legal first move, row by row.
     pub fn openings(&self) -> impl Iterator<Item = Opening> {
         self.piles().flat_map(move |pile| {
-            let directions = u32::from(self.ways_to_open(pile)).ones().map(Direction::from_bits);
-            directions.map(move |direction| Opening::new(pile, direction))
+            directions(self.ways_to_open(pile)).map(move |direction| Opening::new(pile, direction))
+        })
+    }
+
+    /// The legal moves of the pusher where it stands, as openings.
+    pub fn next_moves(&self) -> impl Iterator<Item = Opening> {
+        directions(self.moves()).filter_map(|direction| {
+            let pile = advance(self.pusher, direction, self.distance(self.pusher, direction));
+            let is_legal = self.ways_to_open(pile) & 1 << direction as u8 != 0;
+            is_legal.then(|| Opening::new(pile, direction))
         })
     }
 

@@ -5,10 +5,6 @@ use crate::generate::Rng;
 use crate::puzzle::Replay;
 use crate::testing::boards;
 
-fn directions(moves: Moves) -> impl Iterator<Item = Direction> {
-    u32::from(moves).ones().map(Direction::from_bits)
-}
-
 /// Plays a random game on the position and on the replay, and then takes it all back.
 fn play_and_undo<W: Word>(board: &Board, edge: EdgeRule, rng: &mut Rng) -> usize {
     let mut position = Position::<W>::new(board, edge);

@@ -57,6 +57,11 @@ impl Direction {
         }
     }
 
+    #[inline(always)]
+    pub(crate) const fn is_vertical(self) -> bool {
+        matches!(self, Self::Up | Self::Down)
+    }
+
     /// The change of row and of column in one step.
     #[inline(always)]
     pub(crate) const fn offset(self) -> (isize, isize) {

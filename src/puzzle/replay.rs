@@ -77,7 +77,8 @@ pub struct Replay {
     piles: Vec<u16>,
     pusher: Cell,
     blocks: usize,
-    played: usize,
+    /// Each move played, with the height of the pile that it hit.
+    history: Vec<(Step, u16)>,
 }
 
 impl Replay {
@@ -93,7 +94,7 @@ impl Replay {
                 piles: board.piles().iter().map(|&pile| pile.into()).collect(),
                 pusher: start,
                 blocks: board.blocks(),
-                played: 0,
+                history: Vec::new(),
             }),
         }
     }
@@ -101,7 +102,7 @@ impl Replay {
     /// Plays a move. An illegal one is a [`VerifyError::Move`], and changes nothing.
     #[inline(always)]
     pub fn play(&mut self, direction: Direction) -> Result<Step, VerifyError> {
-        let (number, from) = (self.played + 1, self.pusher);
+        let (number, from) = (self.history.len() + 1, self.pusher);
         let step = self.plan(direction);
         let step = step.map_err(|cause| VerifyError::Move { number, direction, from, cause })?;
 
@@ -114,8 +115,39 @@ impl Replay {
             self.blocks += usize::from(pile - 1);
         }
         self.pusher = step.to;
-        self.played = number;
+        self.history.push((step, pile));
         Ok(step)
+    }
+
+    /// The moves that can be played now.
+    pub fn legal_moves(&self) -> impl Iterator<Item = Direction> + use<> {
+        let legal = Direction::ALL.map(|direction| self.plan(direction).is_ok());
+        Direction::ALL.into_iter().filter(move |&direction| legal[direction as usize])
+    }
+
+    /// Takes back the last move, if there is one, and gives what it had done.
+    ///
+    /// ```
+    /// use pusherboy::{Cell, Direction, EdgeRule, Replay};
+    /// let start = Replay::new(&"..c.".parse()?, Cell::new(0, 0), EdgeRule::Clear)?;
+    /// let mut game = start.clone();
+    /// assert!(game.legal_moves().eq([Direction::Right]));
+    /// assert_eq!(Some(game.play(Direction::Right)?), game.undo());
+    /// assert_eq!(game, start);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn undo(&mut self) -> Option<Step> {
+        let (step, pile) = self.history.pop()?;
+        if let Some(rest) = step.rest {
+            let rest = self.index(rest);
+            self.piles[rest] -= pile - 1;
+            self.blocks -= usize::from(pile - 1);
+        }
+        let hit = self.index(step.hit);
+        self.piles[hit] = pile;
+        self.blocks += usize::from(pile);
+        self.pusher = step.from;
+        Some(step)
     }
 
     #[inline(always)]
@@ -140,6 +172,22 @@ impl Replay {
 
     fn index(&self, cell: Cell) -> usize {
         cell.row * self.width + cell.col
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        self.height
+    }
+
+    pub(crate) fn edge(&self) -> EdgeRule {
+        self.edge
+    }
+
+    pub(crate) fn piles(&self) -> &[u16] {
+        &self.piles
     }
 
     /// Where the pusher stands.

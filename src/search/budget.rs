@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::options::Options;
-use super::outcome::{Limit, Verdict};
+use super::verdict::{Limit, Verdict};
 use crate::puzzle::Solution;
 
 /// A search's account, as it is kept while the search is suspended and when it is over.

@@ -1,10 +1,13 @@
 //! From one board to one outcome. Read `schedule.rs` first: it shows what runs when.
 
+mod analysis;
 mod beam;
 mod budget;
+mod call;
 mod count;
 pub(crate) mod eval;
 mod exact;
+mod inspection;
 mod memory;
 mod monitor;
 mod options;
@@ -21,14 +24,21 @@ mod testing;
 mod tests;
 #[cfg(any(test, feature = "train"))]
 pub(crate) mod trial;
+mod verdict;
 mod watch;
 
+pub use analysis::Reason;
+pub use call::Call;
 pub use count::{Count, CountOptions};
+pub use inspection::{Inspection, inspect};
+pub(crate) use inspection::{refute, wrongly_refuted};
 pub(crate) use monitor::Request;
 pub use monitor::{Progress, Proof};
 pub use options::{Cancel, Options, Strategy};
-pub use outcome::{Limit, Outcome, Status};
+pub use outcome::Outcome;
+pub(crate) use solver::{Resumable, Suspended};
 pub use solver::{Solver, count, solve};
+pub use verdict::{Limit, Status};
 pub(crate) use watch::Watch;
 
 pub(crate) use crate::threads::thread_count;

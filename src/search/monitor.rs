@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Duration;
 
-use super::outcome::{Limit, Verdict};
 use super::task::Task;
+use super::verdict::{Limit, Verdict};
 use crate::position::Word;
 
 /// How far a search has come.

@@ -57,9 +57,9 @@ impl Cancel {
         self.flag.load(Ordering::Relaxed) || self.parent.as_deref().is_some_and(Self::is_cancelled)
     }
 
-    /// A handle that follows this one, but can also be cancelled on its own.
-    pub(crate) fn child(&self) -> Self {
-        Self { flag: Arc::default(), parent: Some(Arc::new(self.clone())) }
+    /// This handle, made to follow `parent` too.
+    pub(crate) fn under(self, parent: &Self) -> Self {
+        Self { parent: Some(Arc::new(parent.clone())), ..self }
     }
 }
 

@@ -1,72 +1,65 @@
+//! The result of searching one board.
+
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use crate::named::named;
-use crate::puzzle::Solution;
+use serde::{Deserialize, Serialize};
 
-/// The verdict on one board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Status {
-    /// An answer was found and replayed.
-    Solved,
-    /// A complete search found no answer.
-    Unsolvable,
-    /// A limit was reached first.
-    Unknown,
-    /// The board could not be read. A search never says this.
-    Invalid,
-}
+use super::analysis::Reason;
+use super::budget::Spent;
+use super::inspection::{log10_nodes, refute};
+use super::verdict::{Limit, Status, Verdict};
+use crate::puzzle::{Board, Cell, EdgeRule, Solution};
 
-named!(Status {
-    Solved => "solved",
-    Unsolvable => "unsolvable",
-    Unknown => "unknown",
-    Invalid => "invalid",
-});
-
-/// What stopped a search before it had a verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Limit {
-    /// [`Options::timeout`](crate::Options::timeout).
-    Timeout,
-    /// [`Options::max_nodes`](crate::Options::max_nodes).
-    Nodes,
-    /// [`Options::memory_mib`](crate::Options::memory_mib).
-    Memory,
-    /// [`Cancel::cancel`](crate::Cancel::cancel).
-    Cancelled,
-}
-
-named!(Limit { Timeout => "timeout", Nodes => "nodes", Memory => "memory", Cancelled => "cancelled" });
-
-/// How a search ends.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    Solved(Solution),
-    Unsolvable,
-    Stopped(Limit),
-    /// It will go on later. No [`Outcome`] has this.
-    Suspended,
-}
-
-impl From<Limit> for Verdict {
-    fn from(limit: Limit) -> Self {
-        Self::Stopped(limit)
-    }
-}
-
-/// The result of searching one board.
-#[derive(Clone, Debug)]
+/// The result of searching one board. With serde, it has the fields of a `jsonl` result.
+///
+/// ```
+/// use pusherboy::{Options, Outcome, Reason, solve};
+/// let outcome = solve(&"a..a.,.....,....a".parse()?, &Options::new());
+/// let copy: Outcome = serde_json::from_str(&serde_json::to_string(&outcome)?)?;
+/// assert_eq!((copy.reason(), copy.cells().len()), (Some(Reason::Stranded), 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "Fields", try_from = "Fields")]
 #[must_use]
 pub struct Outcome {
     pub(crate) verdict: Verdict,
-    pub(crate) nodes: u64,
-    pub(crate) elapsed: Duration,
-    pub(crate) left: usize,
+    nodes: u64,
+    elapsed: Duration,
+    left: usize,
+    /// Present unless the board is solved.
+    detail: Option<Box<Detail>>,
+}
+
+/// Why there is no answer. It can cost more than the search, so it is worked out only when asked.
+#[derive(Clone, Debug)]
+struct Detail {
+    board: Option<(Board, EdgeRule)>,
+    refutation: OnceLock<Option<(Reason, Vec<Cell>)>>,
+    log10_nodes: OnceLock<Option<f64>>,
+    best: Option<Solution>,
 }
 
 impl Outcome {
+    /// The `verdict` on a `board`, or else on a game in play, which began with so many `blocks`.
+    pub(super) fn new(
+        verdict: Verdict,
+        spent: Spent,
+        blocks: usize,
+        board: Option<(&Board, EdgeRule)>,
+    ) -> Self {
+        let Spent { elapsed, nodes, best } = spent;
+        if let Verdict::Solved(_) = verdict {
+            return Self { verdict, nodes, elapsed, left: 0, detail: None };
+        }
+        let (left, best) = best.unzip();
+        let board = board.map(|(board, edge)| (board.clone(), edge));
+        let detail =
+            Detail { board, refutation: OnceLock::new(), log10_nodes: OnceLock::new(), best };
+        Self { verdict, nodes, elapsed, left: left.unwrap_or(blocks), detail: Some(detail.into()) }
+    }
+
     /// Solved, unsolvable or unknown.
     pub fn status(&self) -> Status {
         match self.verdict {
@@ -105,5 +98,98 @@ impl Outcome {
     /// The fewest blocks left in any position that the search reached.
     pub fn left(&self) -> usize {
         self.left
+    }
+
+    /// Why the board is unsolvable, if it is. The analysis has the say wherever it suffices.
+    pub fn reason(&self) -> Option<Reason> {
+        let reason = || self.refutation().map_or(Reason::Search, |(reason, _)| *reason);
+        (self.verdict == Verdict::Unsolvable).then(reason)
+    }
+
+    /// The piles at fault, if the [`reason`](Self::reason) is one of the analysis.
+    pub fn cells(&self) -> &[Cell] {
+        self.refutation().map_or(&[], |(_, cells)| cells)
+    }
+
+    /// If the status is unknown: [`Inspection::log10_nodes`](crate::Inspection::log10_nodes).
+    pub fn log10_nodes(&self) -> Option<f64> {
+        let detail = self.detail_if(Status::Unknown)?;
+        let estimate = || detail.board.as_ref().map(|(board, edge)| log10_nodes(board, *edge));
+        *detail.log10_nodes.get_or_init(estimate)
+    }
+
+    /// If the status is unknown: a legal game that leaves [`left`](Self::left) blocks.
+    pub fn best(&self) -> Option<&Solution> {
+        self.detail_if(Status::Unknown)?.best.as_ref()
+    }
+
+    fn refutation(&self) -> Option<&(Reason, Vec<Cell>)> {
+        let detail = self.detail_if(Status::Unsolvable)?;
+        let analyse = || detail.board.as_ref().and_then(|(board, edge)| refute(board, *edge));
+        detail.refutation.get_or_init(analyse).as_ref()
+    }
+
+    fn detail_if(&self, status: Status) -> Option<&Detail> {
+        self.detail.as_deref().filter(|_| self.status() == status)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Fields {
+    status: Status,
+    nodes: u64,
+    seconds: f64,
+    #[serde(flatten)]
+    answer: Option<Solution>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<Limit>,
+    #[serde(default)]
+    left: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<Reason>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    cells: Vec<Cell>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log10_nodes: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best: Option<Solution>,
+}
+
+impl From<Outcome> for Fields {
+    fn from(outcome: Outcome) -> Self {
+        Self {
+            status: outcome.status(),
+            nodes: outcome.nodes,
+            seconds: outcome.elapsed.as_secs_f64(),
+            answer: outcome.solution().cloned(),
+            limit: outcome.limit(),
+            left: outcome.left,
+            reason: outcome.reason(),
+            cells: outcome.cells().into(),
+            log10_nodes: outcome.log10_nodes(),
+            best: outcome.best().cloned(),
+        }
+    }
+}
+
+impl TryFrom<Fields> for Outcome {
+    type Error = &'static str;
+
+    fn try_from(fields: Fields) -> Result<Self, Self::Error> {
+        let Fields { nodes, left, reason, cells, best, .. } = fields;
+        let verdict = match (fields.status, fields.answer, fields.limit) {
+            (Status::Solved, Some(answer), _) => Verdict::Solved(answer),
+            (Status::Unsolvable, ..) => Verdict::Unsolvable,
+            (Status::Unknown, _, Some(limit)) => Verdict::Stopped(limit),
+            _ => {
+                return Err("an outcome is unsolvable, solved with moves, or unknown with a limit");
+            }
+        };
+        let elapsed =
+            Duration::try_from_secs_f64(fields.seconds).or(Err("seconds must be a time"))?;
+        let refutation = reason.map(|reason| (reason, cells)).into();
+        let detail =
+            Detail { board: None, refutation, log10_nodes: fields.log10_nodes.into(), best };
+        Ok(Self { verdict, nodes, elapsed, left, detail: Some(detail.into()) })
     }
 }

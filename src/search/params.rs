@@ -93,8 +93,42 @@ params! {
     /// The score that a pile gains each time that it is left over: a little more than a link.
     history_bonus: i32 = 597;
 
+    // The analysis, the estimate and the cuts.
+
+    /// With more new facts, the piles are so tall that the analysis would find nothing.
+    most_facts: usize = 1500;
+    /// A position is analysed only if its subtree is likely to cost this many times as much.
+    analysis_payoff: u64 = 8, fine 0;
+    /// The layers from one that is analysed to the next. One move changes little.
+    analysis_stride: usize = 3, fine 2;
+    /// A position goes through the table only if its subtree is likely to have this many nodes.
+    table_subtree: u64 = 2048, fine 3;
+    /// The positions that an estimate keeps in a layer. With the most, it is within about 20%.
+    population: std::ops::RangeInclusive<usize> = 8..=4096, fine 2..=4;
+    /// A sampled position takes as long as ten nodes, and estimates get a hundredth of the work.
+    work_per_sample: u64 = 1000;
+    /// No cut brings a tree of so many nodes within reach.
+    hopeless: f64 = 1e40;
+
     // The schedule.
+
+    /// The work, of a millisecond or two, after which an analysis and an estimate cost little.
+    hard_work: u64 = 1 << 18, fine 64;
+    /// The ratio of the turns: for the exact search if a proof is within reach, or else against it.
+    exact_odds: u64 = 32, fine 2;
+    /// How many times too high or too low an estimate may well be.
+    estimate_slack: u64 = 3;
+    /// A proof of more work, about a week's, shows no progress.
+    longest_proof: u64 = 1 << 47;
 
     /// The nodes between two reports of progress: about a millisecond of the beam.
     poll_nodes: u64 = 1 << 13, fine 1;
+}
+
+impl Params {
+    /// The population of an estimate with so many `layers`, on a board that has had `work`.
+    pub fn estimate_population(&self, layers: usize, work: u64) -> usize {
+        let samples = (work / self.work_per_sample).max(4096) as usize;
+        (samples / layers.max(1)).clamp(*self.population.start(), *self.population.end())
+    }
 }

@@ -5,15 +5,16 @@ use std::ops::ControlFlow::{self, Break};
 
 use serde::{Deserialize, Serialize};
 
+use super::analysis::{Analysis, Finding};
 use super::beam::{Beam, BeamState, BestFirst};
 use super::budget::Budget;
-use super::exact::{Exact, Frontier, order_openings, probe};
+use super::exact::{Exact, Forecast, Frontier, order_openings, probe};
 use super::monitor::Monitor;
 use super::options::Strategy;
-use super::outcome::{Limit, Verdict};
 use super::task::{Resources, Task};
-use crate::position::{Opening, Word, with_word};
-use crate::puzzle::Board;
+use super::verdict::{Limit, Verdict};
+use crate::position::{Opening, Position, Word, with_word};
+use crate::puzzle::{Board, Replay};
 
 /// A search can end only with a verdict.
 pub type End = ControlFlow<Verdict, Infallible>;
@@ -23,9 +24,13 @@ pub type End = ControlFlow<Verdict, Infallible>;
 pub struct State {
     openings: Vec<Opening>,
     beam: BeamState,
+    /// The work of all but the exact search.
+    guided_work: u64,
     frontier: Frontier,
-    /// The work that is left of the exact search's turn.
-    exact_turn: u64,
+    /// Made once the board has proved hard.
+    forecast: Option<Forecast>,
+    /// The work of the exact search at which its turn ends.
+    turn_end: u64,
 }
 
 /// Searches a board that has blocks, from the start or from its `state`.
@@ -43,21 +48,38 @@ pub fn solve(
         // Step 1. A short DFS settles most small boards before anything is set up.
         (None, _) => probe(board, &resources.options, budget)?,
     };
-    with_word!(board, W => take_turns::<W>(board, openings, resources, budget, state, monitor))
+    with_word!(board, W => {
+        let task = || Task::new(Position::<W>::new(board, resources.options.edge), openings, resources, budget);
+        take_turns(task, resources.options.strategy, state, monitor)
+    })
 }
 
-// Not inlined, so that a small board does not pay for the stack frame of the largest.
-#[inline(never)]
-fn take_turns<W: Word>(
-    board: &Board,
-    openings: Option<Vec<Opening>>,
+/// Searches on from a game that has blocks left. The pusher's moves take the place of the openings.
+pub fn solve_from(
+    game: &Replay,
     resources: &Resources,
     budget: &Budget,
     state: &mut Option<State>,
     monitor: &mut Monitor,
 ) -> End {
-    let task = &mut Task::<W>::new(board, openings, resources, budget);
-    let strategy = resources.options.strategy;
+    budget.check()?;
+    with_word!(game, W => {
+        let root = Position::<W>::of_game(game);
+        let openings = state.as_ref().map_or(root.next_moves().collect(), |state| state.openings.clone());
+        let task = || Task::new(root, Some(openings), resources, budget);
+        take_turns(task, resources.options.strategy, state, monitor)
+    })
+}
+
+// Not inlined, so that a small board does not pay for the stack frame of the largest task.
+#[inline(never)]
+fn take_turns<'a, W: Word>(
+    task: impl FnOnce() -> Task<'a, W>,
+    strategy: Strategy,
+    state: &mut Option<State>,
+    monitor: &mut Monitor,
+) -> End {
+    let task = &mut task();
     // Step 2. The evaluation guides a small board's search, or at least orders the openings.
     match strategy {
         _ if state.is_some() => monitor.report(task)?,
@@ -68,35 +90,62 @@ fn take_turns<W: Word>(
     let state = state.get_or_insert_with(|| State {
         openings: task.openings.clone(),
         beam: BeamState::default(),
+        guided_work: task.budget.nodes(),
         frontier: Frontier::new(task.openings.len()),
-        exact_turn: if strategy == Strategy::Dfs { u64::MAX } else { 0 },
+        forecast: None,
+        turn_end: if strategy == Strategy::Dfs { u64::MAX } else { 0 },
     });
     let mut beam = Beam::new(task, &mut state.beam);
     let mut exact = Exact::new(task, &mut state.frontier);
-    let share = if strategy == Strategy::Auto { exact_share(task.root.blocks()) } else { 0.0 };
+    let (params, mut last_pass, mut has_advanced) = (task.params, None, false);
     loop {
-        if state.exact_turn > 0 {
-            // Step 3. A round of the exact search, while it has work owed to it.
-            state.exact_turn = state.exact_turn.saturating_sub(exact.advance(state.exact_turn)?);
+        let (done, spent) = (exact.frontier.work, exact.frontier.work + state.guided_work);
+        // Step 3. Once the board has proved hard, the analysis may refute it.
+        if state.forecast.is_none() && spent >= params.hard_work {
+            let mut analysis = Analysis::default();
+            let cost = match analysis.run(&task.root, task.openings.iter().copied(), params) {
+                Finding::Refuted(..) => return Break(Verdict::Unsolvable),
+                Finding::Nothing => Some(analysis.work),
+                Finding::GaveUp => None,
+            };
+            state.forecast = Some(Forecast::new(task, exact.frontier, cost));
+        }
+        // Step 4. A pass of the beam earns the exact search a turn, which is long only if a proof
+        // is within reach. It is never empty, so every unsolvable board is proved in the end.
+        if let Some(pass) = last_pass.take().filter(|_| strategy == Strategy::Auto) {
+            let most = state.guided_work.saturating_mul(params.exact_odds);
+            let reach = most.min(task.work_left(spent).saturating_mul(params.estimate_slack));
+            let forecast = state.forecast.as_mut();
+            let left =
+                forecast.and_then(|forecast| forecast.update(task, exact.frontier, spent, reach));
+            let wanted =
+                left.map_or(0, |left| most.min(left.saturating_mul(params.estimate_slack)));
+            state.turn_end = done + wanted.max(u64::div_ceil(pass, params.exact_odds));
+        }
+        if std::mem::replace(&mut has_advanced, true) {
+            monitor.may_suspend(task)?;
+        }
+        if done < state.turn_end {
+            // Step 5. A round of the exact search, with the cuts that its estimate calls for.
+            if let Some(forecast) = &mut state.forecast {
+                if forecast.is_stale(exact.frontier) {
+                    forecast.update(task, exact.frontier, spent, params.longest_proof);
+                }
+                exact.goal.cuts = forecast.cuts;
+                monitor.proof = forecast.proof(exact.frontier, task.rate(spent));
+            }
+            exact.advance(state.turn_end - done)?;
         } else if strategy == Strategy::Beam && beam.is_exhausted() {
             return Break(Limit::Memory.into());
         } else {
-            // Step 4. A pass of the beam, which earns the exact search its next turn.
-            let width = beam.next_width(1.0 / (1.0 + share));
+            // Step 6. A pass of the beam.
+            monitor.proof = None;
+            let width = beam.next_width();
             let work = match beam.should_repair(width) {
                 true => beam.repair(monitor)?,
                 false => beam.widen(width, monitor)?,
             };
-            state.exact_turn = (work as f64 * share).ceil() as u64;
+            (state.guided_work, last_pass) = (state.guided_work + work, Some(work));
         }
-        monitor.may_suspend(task)?;
     }
-}
-
-/// The work of the exact search for each unit of the beam's.
-///
-/// It has a fair chance to finish up to about 60 blocks, and next to none past 100. The share is
-/// never zero, so every unsolvable board is proved in the end.
-fn exact_share(blocks: usize) -> f64 {
-    (70.0 / blocks as f64).powi(6).clamp(1.0 / 32.0, 8.0)
 }

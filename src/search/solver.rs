@@ -6,15 +6,18 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::budget::{Budget, Spent};
+use super::call::Call;
 use super::count::{Count, CountOptions, Counter};
+use super::inspection::refute;
 use super::monitor::{Monitor, Poll, Request};
 use super::options::Options;
-use super::outcome::{Outcome, Verdict};
+use super::outcome::Outcome;
 use super::pool::Permits;
 use super::schedule::{self, State};
 use super::task::{Resources, Task};
-use crate::position::with_word;
-use crate::puzzle::{Board, Cell, Solution, verify};
+use super::verdict::{Limit, Verdict};
+use crate::position::{Position, with_word};
+use crate::puzzle::{Board, Cell, Replay, Solution, verify};
 
 /// Solves one board. To solve many, keep a [`Solver`], or see [`corpus`](crate::corpus).
 ///
@@ -65,14 +68,13 @@ pub struct Suspended {
 
 impl Suspended {
     /// The time spent on the board so far.
-    #[allow(dead_code)]
     pub fn elapsed(&self) -> Duration {
         self.spent.elapsed
     }
 }
 
 /// A result, or the search that has yet to give it.
-type Resumable<T> = Result<T, Box<Suspended>>;
+pub type Resumable<T> = Result<T, Box<Suspended>>;
 
 impl Solver {
     /// A solver. It starts threads only when a board is hard enough to need them.
@@ -84,6 +86,58 @@ impl Solver {
     pub fn solve(&self, board: &Board) -> Outcome {
         let _permit = self.acquire();
         self.resume_to_end(|from| self.solve_resumable(board, from, &mut |_| Request::Continue))
+    }
+
+    /// [`Self::solve`] with limits, cancellation or progress of its own.
+    pub fn solve_with(&self, board: &Board, call: Call) -> Outcome {
+        self.call(call, |limits, from, poll| self.solve_within(board, limits, from, poll))
+    }
+
+    /// Searches on from a game in play, under its edge rule. An answer starts where the pusher is.
+    ///
+    /// ```
+    /// use pusherboy::{Call, Cell, Direction, EdgeRule, Options, Replay, Solver};
+    /// let mut game = Replay::new(&"a..b.".parse()?, Cell::new(0, 1), EdgeRule::Clear)?;
+    /// game.play(Direction::Right)?;
+    /// let outcome = Solver::new(Options::new()).solve_from(&game, Call::new());
+    /// assert_eq!(outcome.solution().unwrap().to_string(), "0 3 LR");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve_from(&self, game: &Replay, call: Call) -> Outcome {
+        self.call(call, |limits, from, poll| {
+            let (spent, mut search) =
+                from.map(|from| (from.spent, from.search)).unwrap_or_default();
+            let budget = Budget::start(limits, game.blocks(), spent);
+            let Break(mut verdict) = match game.blocks() {
+                0 => Break(Verdict::Solved(Solution::new(game.pusher(), Vec::new()))),
+                _ => schedule::solve_from(
+                    game,
+                    &self.resources,
+                    &budget,
+                    &mut search,
+                    &mut Monitor::new(poll),
+                ),
+            };
+            let mut spent = budget.finish();
+            // An opening starts next to its pile, which may be further along the run-up.
+            let from_pusher = |found: &Solution| Solution::new(game.pusher(), found.moves().into());
+            let (left, best) = spent.best.take().unzip();
+            let best = best.as_ref().map_or(Solution::new(game.pusher(), Vec::new()), from_pusher);
+            spent.best = Some((left.unwrap_or(game.blocks()), best));
+            if let Verdict::Solved(answer) = &mut verdict {
+                let mut end = game.clone();
+                let is_legal = answer.moves().iter().all(|&way| end.play(way).is_ok());
+                assert!(
+                    is_legal && end.blocks() == 0,
+                    "bug: the search gave {answer} for {game:?}"
+                );
+                *answer = from_pusher(answer);
+            }
+            match verdict {
+                Verdict::Suspended => Err(Box::new(Suspended { spent, search, counter: None })),
+                _ => Ok(Outcome::new(verdict, spent, game.blocks(), None)),
+            }
+        })
     }
 
     /// Counts the answers and routes of a board. The strategy finds only the first.
@@ -104,6 +158,19 @@ impl Solver {
     /// Lends the calling thread's permit to other boards while it waits.
     pub(crate) fn release_while<T>(&self, wait: impl FnOnce() -> T) -> T {
         self.resources.pool.release_while(wait)
+    }
+
+    fn call(
+        &self,
+        mut call: Call,
+        search: impl Fn(&Options, Option<Box<Suspended>>, Poll) -> Resumable<Outcome>,
+    ) -> Outcome {
+        let (_permit, limits) = (self.acquire(), call.limits(self.options()));
+        let mut poll = |progress| {
+            call.progress.iter_mut().for_each(|observer| observer(progress));
+            Request::Continue
+        };
+        self.resume_to_end(|from| search(&limits, from, &mut poll))
     }
 
     /// A search that nobody asks to suspend does so only to wait for memory.
@@ -128,16 +195,29 @@ impl Solver {
         from: Option<Box<Suspended>>,
         poll: Poll,
     ) -> Resumable<Outcome> {
+        self.solve_within(board, self.options(), from, poll)
+    }
+
+    fn solve_within(
+        &self,
+        board: &Board,
+        limits: &Options,
+        from: Option<Box<Suspended>>,
+        poll: Poll,
+    ) -> Resumable<Outcome> {
         let (spent, mut search) = from.map(|from| (from.spent, from.search)).unwrap_or_default();
-        let budget = Budget::start(self.options(), board.blocks(), spent);
+        let budget = Budget::start(limits, board.blocks(), spent);
         let verdict = self.search(board, &budget, &mut search, &mut Monitor::new(poll));
-        let (left, spent) = (budget.left(), budget.finish());
-        let left = match verdict {
+        let mut spent = budget.finish();
+        match verdict {
             Verdict::Suspended => return Err(Box::new(Suspended { spent, search, counter: None })),
-            Verdict::Solved(_) => 0,
-            _ => left,
-        };
-        Ok(Outcome { verdict, nodes: spent.nodes, elapsed: spent.elapsed, left })
+            Verdict::Stopped(_) if spent.best.is_none() => {
+                let start = board.cells().find(|&cell| board.pile(cell) == Some(0));
+                spent.best = start.map(|start| (board.blocks(), Solution::new(start, Vec::new())));
+            }
+            _ => {}
+        }
+        Ok(Outcome::new(verdict, spent, board.blocks(), Some((board, limits.edge))))
     }
 
     /// [`Self::count`] in the same way. It solves the board first: that is the faster way to a
@@ -166,7 +246,7 @@ impl Solver {
             }
         }
         let count = with_word!(board, W => {
-            let task = Task::<W>::new(board, None, &self.resources, &budget);
+            let task = Task::new(Position::<W>::new(board, self.options().edge), None, &self.resources, &budget);
             counter = counter.or(known.map(|known| Counter::new(&task, known)));
             counter.as_mut().and_then(|counter| counter.run(&task, wanted, &mut monitor))
         });
@@ -184,9 +264,19 @@ impl Solver {
             0 => Break(Verdict::Solved(Solution::new(Cell::new(0, 0), Vec::new()))),
             _ => schedule::solve(board, &self.resources, budget, state, monitor),
         };
-        if let Verdict::Solved(solution) = &verdict {
-            let replayed = verify(board, solution, self.options().edge);
-            assert_eq!(replayed, Ok(()), "bug: the search gave {solution} for {board:?}");
+        let edge = self.options().edge;
+        match &verdict {
+            Verdict::Solved(solution) => {
+                let replayed = verify(board, solution, edge);
+                assert_eq!(replayed, Ok(()), "bug: the search gave {solution} for {board:?}");
+            }
+            // A small limit can come before the schedule has got to the analysis.
+            Verdict::Stopped(limit)
+                if *limit != Limit::Cancelled && refute(board, edge).is_some() =>
+            {
+                return Verdict::Unsolvable;
+            }
+            _ => {}
         }
         verdict
     }

@@ -7,7 +7,6 @@ use super::options::Options;
 use super::params::Params;
 use super::pool::ThreadPool;
 use crate::position::{Opening, Position, Word};
-use crate::puzzle::Board;
 
 /// What all the boards of one solver share.
 #[derive(Debug)]
@@ -40,13 +39,12 @@ pub struct Task<'a, W: Word> {
 impl<'a, W: Word> Task<'a, W> {
     /// A task for `openings`, or else for all that the board has.
     pub fn new(
-        board: &Board,
+        root: Position<W>,
         openings: Option<Vec<Opening>>,
         resources: &'a Resources,
         budget: &'a Budget,
     ) -> Self {
         let Resources { options, pool, memory } = resources;
-        let root = Position::new(board, options.edge);
         Self {
             openings: openings.unwrap_or_else(|| root.distinct_openings()),
             weights: Calibration::embedded().for_board(&root),
@@ -57,5 +55,18 @@ impl<'a, W: Word> Task<'a, W> {
             params: options.params,
             deterministic: options.deterministic,
         }
+    }
+
+    /// The work a second, of a search that has `spent` so much.
+    pub fn rate(&self, spent: u64) -> f64 {
+        spent as f64 / self.budget.elapsed().as_secs_f64()
+    }
+
+    /// The work that the limits leave it. The clock has no say in a deterministic search.
+    pub fn work_left(&self, spent: u64) -> u64 {
+        let time_left = self.budget.time_left().filter(|_| !self.deterministic);
+        let by_time =
+            time_left.map_or(u64::MAX, |left| (left.as_secs_f64() * self.rate(spent)) as u64);
+        by_time.min(self.budget.nodes_left())
     }
 }

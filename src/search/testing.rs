@@ -3,7 +3,7 @@
 use super::budget::{Budget, Spent};
 use super::options::Options;
 use super::task::{Resources, Task};
-use crate::position::Word;
+use crate::position::{Position, Word};
 use crate::puzzle::Board;
 
 pub fn with_task<W: Word, T>(
@@ -14,5 +14,5 @@ pub fn with_task<W: Word, T>(
     let resources = Resources::new(options);
     let _permit = resources.pool.acquire();
     let budget = Budget::start(&resources.options, board.blocks(), Spent::default());
-    run(&Task::new(board, None, &resources, &budget))
+    run(&Task::new(Position::new(board, resources.options.edge), None, &resources, &budget))
 }

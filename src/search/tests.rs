@@ -4,8 +4,8 @@
 use std::ops::ControlFlow::Break;
 
 use super::beam::BestFirst;
-use super::outcome::Verdict;
 use super::testing::with_task;
+use super::verdict::Verdict;
 use super::*;
 use crate::puzzle::EdgeRule;
 use crate::testing::boards;

@@ -16,8 +16,8 @@ use super::paths::{Leaf, PathArena, SEGMENT, Segment};
 use crate::position::{Position, Word};
 use crate::puzzle::Direction;
 use crate::search::exact::{Trace, bounded_dfs};
-use crate::search::outcome::Verdict;
 use crate::search::task::Task;
+use crate::search::verdict::Verdict;
 
 /// More than the openings of any board that it takes, or the children of one stride.
 const MOST_CHILDREN: usize = 256;

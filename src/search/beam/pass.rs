@@ -12,8 +12,8 @@ use super::widths::WidthSchedule;
 use crate::position::Word;
 use crate::puzzle::Solution;
 use crate::search::monitor::Monitor;
-use crate::search::outcome::{Limit, Verdict};
 use crate::search::task::Task;
+use crate::search::verdict::{Limit, Verdict};
 
 /// The children, and the nodes, that a stride may take for each parent. One move needs 4 and 5.
 const MAX_CHILDREN: usize = 8;

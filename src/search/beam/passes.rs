@@ -13,8 +13,8 @@ use crate::position::Word;
 use crate::puzzle::Solution;
 use crate::search::memory::Reservation;
 use crate::search::monitor::Monitor;
-use crate::search::outcome::Verdict;
 use crate::search::task::Task;
+use crate::search::verdict::Verdict;
 
 /// All that one pass hands on to the next.
 #[derive(Default, Serialize, Deserialize)]
@@ -50,11 +50,11 @@ impl<'a, W: Word> Beam<'a, W> {
         self.state.repairs_due == 0 && self.state.widest >= widest
     }
 
-    /// The width of the next wide pass, which may plan with a `portion` of what the limits leave.
-    pub fn next_width(&self, portion: f64) -> usize {
+    /// The width of the next wide pass.
+    pub fn next_width(&self) -> usize {
         let params = self.task.params;
         let wanted = (self.state.widest * params.growth).max(params.first_width);
-        let ahead = (self.widths.total() + self.repair_moves()) / portion;
+        let ahead = self.widths.total() + self.repair_moves();
         let affordable = self.state.costs.affordable_width(self.task, ahead);
         // The last pass that the limits allow takes all that they have left. It may turn out to be
         // faster than the passes before, so it gets room to grow.

@@ -9,9 +9,9 @@ use crate::puzzle::EdgeRule;
 use crate::search::eval::calibration::Calibration;
 use crate::search::monitor::{Monitor, Request};
 use crate::search::options::Options;
-use crate::search::outcome::Verdict;
 use crate::search::testing::with_task;
 use crate::search::trial;
+use crate::search::verdict::Verdict;
 
 #[test]
 fn guidance_wins_boards_that_another_try_as_narrow_does_not() {

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::types::{Count, CountOptions};
 use crate::position::{Opening, Position, Word};
 use crate::puzzle::{Direction, Solution};
-use crate::search::exact::{Endings, Exact, Frontier, Goal};
+use crate::search::exact::{Cuts, Endings, Exact, Frontier, Goal};
 use crate::search::monitor::Monitor;
-use crate::search::outcome::{Limit, Verdict};
 use crate::search::task::Task;
+use crate::search::verdict::{Limit, Verdict};
 
 /// All that a count needs to go on after it has been suspended.
 #[derive(Serialize, Deserialize)]
@@ -45,7 +45,8 @@ impl Counter {
     ) -> Option<Count> {
         let Self { frontier, routes } = self;
         let mut exact = Exact::new(task, frontier);
-        exact.goal = Goal { enough: wanted.most_routes(), list: wanted.list, table_above: 0 };
+        let cuts = Cuts { table: usize::MAX, analysis: 0 };
+        exact.goal = Goal { enough: wanted.most_routes(), list: wanted.list, cuts };
         // Which routes come before a limit depends on the table, which threads fill in any order
         // and which a suspension empties.
         let has_node_limit = task.deterministic && task.budget.has_node_limit();

@@ -1,7 +1,7 @@
 //! What a count is asked for, and what it gives.
 
 use crate::puzzle::{Board, Cell, Solution};
-use crate::search::outcome::{Limit, Status};
+use crate::search::verdict::{Limit, Status};
 
 /// What to count, beyond the limits in [`Options`].
 #[derive(Clone, Debug, Default)]

@@ -2,6 +2,9 @@
 
 mod batched;
 mod bounded;
+mod cuts;
+mod estimate;
+mod forecast;
 mod frontier;
 mod ordering;
 mod probe;
@@ -13,6 +16,9 @@ mod trace;
 mod worker;
 
 pub use bounded::bounded_dfs;
+pub use cuts::Cuts;
+pub use estimate::estimate;
+pub use forecast::Forecast;
 pub use frontier::Frontier;
 pub use ordering::order_openings;
 pub use probe::probe;

@@ -10,7 +10,7 @@ use crate::position::Opening;
 use crate::puzzle::{Board, Solution};
 use crate::search::budget::Budget;
 use crate::search::options::Options;
-use crate::search::outcome::Verdict;
+use crate::search::verdict::Verdict;
 
 /// Searches the most promising openings. Gives those that it has not proved to be lost, or `None`
 /// if the board is too large for a probe.

@@ -6,12 +6,13 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::cuts::Cuts;
 use super::frontier::Frontier;
 use super::table::Table;
 use super::worker::{Endings, Goal, Report, Round, Worker};
 use crate::position::Word;
-use crate::search::outcome::{Limit, Verdict};
 use crate::search::task::Task;
+use crate::search::verdict::{Limit, Verdict};
 
 pub struct Exact<'a, W: Word> {
     task: &'a Task<'a, W>,
@@ -24,7 +25,7 @@ pub struct Exact<'a, W: Word> {
 }
 
 impl<'a, W: Word> Exact<'a, W> {
-    /// A search for one answer, with no table.
+    /// A search for one answer, with no cuts.
     pub fn new(task: &'a Task<'a, W>, frontier: &'a mut Frontier) -> Self {
         let most = match task.deterministic {
             true => task.params.deterministic_subproblems,
@@ -33,7 +34,7 @@ impl<'a, W: Word> Exact<'a, W> {
         Self {
             task,
             frontier,
-            goal: Goal { enough: 1, list: false, table_above: usize::MAX },
+            goal: Goal { enough: 1, list: false, cuts: Cuts::default() },
             most_subproblems: most.min(task.params.most_frames / task.root.blocks()),
             table: Table::new(task.memory),
             workers: Vec::new(),

@@ -7,9 +7,9 @@ use super::*;
 use crate::position::{Moves, Opening, Position};
 use crate::puzzle::{Board, Direction, EdgeRule, Replay, verify};
 use crate::search::options::Options;
-use crate::search::outcome::Verdict;
 use crate::search::params::Params;
 use crate::search::testing::with_task;
+use crate::search::verdict::Verdict;
 use crate::testing::{boards, levels, sparse_boards};
 
 /// The walk that never batches, in pieces small enough to stop at every depth.
@@ -54,10 +54,11 @@ fn plain_tree(board: &Board, edge: EdgeRule, most: u64) -> Option<(u64, usize)> 
 }
 
 /// Runs rounds to the end. Gives the verdict, the nodes and the fewest blocks left.
-fn search(board: &Board, options: Options) -> (Verdict, u64, usize) {
+fn search(board: &Board, options: Options, cuts: Cuts) -> (Verdict, u64, usize) {
     with_task::<u128, _>(board, options, |task| {
         let mut frontier = Frontier::new(task.openings.len());
         let mut exact = Exact::new(task, &mut frontier);
+        exact.goal.cuts = cuts;
         let verdict = std::iter::repeat_with(|| exact.advance(u64::MAX).break_value());
         (verdict.flatten().next().unwrap(), task.budget.nodes(), task.budget.left())
     })
@@ -70,7 +71,7 @@ fn split_and_resumed_subproblems_cover_the_plain_tree() {
         let Some((tree, fewest)) = plain_tree(&board, edge, 20_000) else { continue };
         for (params, threads) in [(&SCALAR, 1), (&SCALAR, 3), (&MIXED, 1), (&Params::FINE, 2)] {
             let options = Options { params, ..Options::new().edge(edge).threads(threads) };
-            match search(&board, options) {
+            match search(&board, options, Cuts::default()) {
                 (Verdict::Solved(answer), ..) => assert_eq!(verify(&board, &answer, edge), Ok(())),
                 (verdict, nodes, left) => {
                     assert_eq!((verdict, left), (Verdict::Unsolvable, fewest), "{board:?} {edge}");
@@ -156,7 +157,8 @@ fn the_table_saves_nodes_and_changes_no_count() {
             with_task::<u32, _>(&board, options, |task| {
                 let mut frontier = Frontier::new(task.openings.len());
                 let (mut exact, mut endings) = (Exact::new(task, &mut frontier), 0);
-                exact.goal = Goal { enough: u128::MAX, table_above: 0, ..exact.goal };
+                let cuts = Cuts { table: usize::MAX, analysis: 0 };
+                exact.goal = Goal { enough: u128::MAX, cuts, ..exact.goal };
                 while exact.check_end().is_continue() {
                     exact.round(u64::MAX);
                     endings += exact.endings().map(|found| found.count).sum::<u128>();
@@ -170,4 +172,35 @@ fn the_table_saves_nodes_and_changes_no_count() {
         with_hits += usize::from(with.1 < without.1 && with.0 > 0);
     }
     assert!(with_hits > 20, "only {with_hits} counts had a hit in the table");
+}
+
+#[test]
+fn cuts_at_any_depth_keep_every_verdict() {
+    let mut shortened = 0;
+    let boards = boards(300, 12, 20).chain(sparse_boards(20));
+    for (number, (board, edge)) in boards.enumerate() {
+        let Some((tree, fewest)) = plain_tree(&board, edge, 5000) else { continue };
+        let options = Options { params: &SCALAR, ..Options::new().edge(edge).threads(2) };
+        let cuts = Cuts { table: number % 11, analysis: number % 7 };
+        let (verdict, nodes, _) = search(&board, options, cuts);
+        assert_eq!(verdict == Verdict::Unsolvable, fewest > 0, "{board:?} {edge}");
+        shortened += usize::from(fewest > 0 && nodes < tree);
+    }
+    assert!(shortened > 100, "only {shortened} proofs had a cut");
+}
+
+#[test]
+fn the_estimate_is_exact_without_sampling_and_close_with_it() {
+    let mut sampled = 0;
+    for (board, edge) in boards(100, 14, 34) {
+        let Some((tree, _)) = plain_tree(&board, edge, 30_000) else { continue };
+        with_task::<u32, _>(&board, Options::new().edge(edge), |task| {
+            let frontier = Frontier::new(task.openings.len());
+            let nodes = |most| estimate(task, &frontier, Cuts::default(), most, f64::MAX).work();
+            assert_eq!(nodes(usize::MAX), tree, "{board:?} {edge}");
+            assert!((tree / 2..=tree * 2).contains(&nodes(200)), "{board:?} {edge}");
+            sampled += usize::from(nodes(200) != tree);
+        });
+    }
+    assert!(sampled > 10, "only {sampled} trees were sampled");
 }

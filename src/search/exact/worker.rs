@@ -4,11 +4,13 @@
 //! It hands each subtree below those to a bounded DFS, which is many times faster and makes none.
 
 use super::bounded::bounded_dfs;
+use super::cuts::Cuts;
 use super::frontier::{Frame, Subproblem};
 use super::table::Table;
 use super::trace::Trace;
 use crate::position::{Moves, Position, Undo, Word};
 use crate::puzzle::{Direction, Solution};
+use crate::search::analysis::Analysis;
 use crate::search::task::Task;
 
 /// What an exact search is for.
@@ -18,9 +20,8 @@ pub struct Goal {
     pub enough: u128,
     /// Whether the moves of each ending are wanted.
     pub list: bool,
-    /// Positions with more blocks go through the table. A bounded DFS stops at its first ending,
-    /// so to find more than one, this must be 0.
-    pub table_above: usize,
+    /// A bounded DFS stops at its first ending, so to find more, the table must cover every layer.
+    pub cuts: Cuts,
 }
 
 /// Ways to end the game after one opening.
@@ -69,6 +70,7 @@ pub struct Worker<W: Word> {
     stack: Vec<Entry>,
     trace: Trace,
     key: Vec<u16>,
+    analysis: Analysis,
     /// The opening of the game that has left the trace's fewest blocks, and the moves after it.
     best: (usize, Vec<Direction>),
     report: Report,
@@ -82,6 +84,7 @@ impl<W: Word> Worker<W> {
             stack: Vec::with_capacity(root.blocks()),
             trace: Trace::with_capacity(root.blocks()),
             key: Vec::new(),
+            analysis: Analysis::default(),
             best: (0, Vec::with_capacity(root.blocks())),
             report: Report::default(),
         })
@@ -95,6 +98,7 @@ impl<W: Word> Worker<W> {
             && self.report.total < round.goal.enough
             && self.report.endings.len() < round.task.params.listed_per_round
         {
+            let has_cuts_below = self.stack.len() < round.goal.cuts.layers();
             match self.stack.last_mut() {
                 None => {
                     let Some(next) = subproblem.waiting.next() else { break };
@@ -104,7 +108,7 @@ impl<W: Word> Worker<W> {
                     self.enter(opening.direction(), undo, round);
                 }
                 Some(Entry { untried: 0, .. }) => self.leave(round),
-                Some(Entry { untried, .. }) if self.position.blocks() > round.goal.table_above => {
+                Some(Entry { untried, .. }) if has_cuts_below => {
                     let direction = Direction::from_bits(untried.trailing_zeros() as usize);
                     *untried &= *untried - 1;
                     if let Some(undo) = self.position.apply(direction) {
@@ -127,19 +131,26 @@ impl<W: Word> Worker<W> {
     fn enter(&mut self, arrival: Direction, undo: Undo, round: &Round<W>) {
         self.report.nodes += 1;
         self.report.work += 1;
-        let (blocks, moves) = (self.position.blocks(), self.position.moves());
-        self.push(arrival, moves, undo, round);
-        if blocks == 0 {
+        let (depth, params) = (self.stack.len(), round.task.params);
+        self.push(arrival, self.position.moves(), undo, round);
+        if self.position.blocks() == 0 {
             self.add_endings(1, round);
         }
-        if self.is_tabled(round) && !round.table.is_empty() {
+        if self.is_tabled(depth, round) && !round.table.is_empty() {
             self.make_key();
             // A list needs the moves, so it can skip only what has no ending.
             let stored = round.table.get(&self.key);
             if let Some(endings) = stored.filter(|&endings| endings == 0 || !round.goal.list) {
                 self.add_endings(endings, round);
                 self.top().untried = 0;
+                return;
             }
+        }
+        if round.goal.cuts.analyses(depth, &self.position, params) {
+            if self.analysis.refutes(&self.position, params) {
+                self.top().untried = 0;
+            }
+            self.report.work += self.analysis.work;
         }
     }
 
@@ -149,7 +160,7 @@ impl<W: Word> Worker<W> {
         let Entry { undo, total_before, store_from, .. } = self.stack.pop().expect("it has a top");
         if let Some(before) = total_before
             && self.report.work >= store_from
-            && self.is_tabled(round)
+            && self.is_tabled(self.stack.len(), round)
         {
             self.make_key();
             round.table.insert(&self.key, self.report.total - before);
@@ -188,8 +199,8 @@ impl<W: Word> Worker<W> {
     }
 
     /// A position with one move is left to the next that has a choice.
-    fn is_tabled(&self, round: &Round<W>) -> bool {
-        self.position.blocks() > round.goal.table_above && self.position.moves().count_ones() > 1
+    fn is_tabled(&self, depth: usize, round: &Round<W>) -> bool {
+        depth < round.goal.cuts.table && self.position.moves().count_ones() > 1
     }
 
     fn make_key(&mut self) {

@@ -1,0 +1,57 @@
+//! How a search ends.
+
+use crate::named::named;
+use crate::puzzle::Solution;
+
+/// The verdict on one board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// An answer was found and replayed.
+    Solved,
+    /// A complete search found no answer, or a sound analysis showed that there is none.
+    Unsolvable,
+    /// A limit was reached first.
+    Unknown,
+    /// The board could not be read. A search never says this.
+    Invalid,
+}
+
+named!(Status {
+    Solved => "solved",
+    Unsolvable => "unsolvable",
+    Unknown => "unknown",
+    Invalid => "invalid",
+});
+
+/// What stopped a search before it had a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Options::timeout`](crate::Options::timeout).
+    Timeout,
+    /// [`Options::max_nodes`](crate::Options::max_nodes).
+    Nodes,
+    /// [`Options::memory_mib`](crate::Options::memory_mib).
+    Memory,
+    /// [`Cancel::cancel`](crate::Cancel::cancel).
+    Cancelled,
+}
+
+named!(Limit { Timeout => "timeout", Nodes => "nodes", Memory => "memory", Cancelled => "cancelled" });
+
+/// How a search ends.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Solved(Solution),
+    Unsolvable,
+    Stopped(Limit),
+    /// It will go on later. No outcome has this.
+    Suspended,
+}
+
+impl From<Limit> for Verdict {
+    fn from(limit: Limit) -> Self {
+        Self::Stopped(limit)
+    }
+}
