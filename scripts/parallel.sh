@@ -25,11 +25,25 @@ for shard in $(seq "$shards"); do
     files+=("$folder/shard-$shard-of-$shards.jsonl")
 done
 
-# Exit codes 1 and 3 are verdicts on boards. Code 2 may be one too; merge tells if a shard is short.
-for shard in $(seq "$shards"); do
-    printf '%q ' "$pusher" solve "$@" --threads "${THREADS:-1}" --format jsonl --quiet \
-        --shard "$shard/$shards" --output "${files[shard - 1]}" --resume
-    echo '|| test $? -le 3'
-done | PARALLEL_SHELL=bash parallel --will-cite
+# Codes 1 and 3 are verdicts on boards. So is 2 if a board was invalid, and the shard still finished.
+# If it did not, its file may hold the results of other input, and nothing is merged.
+solve() {
+    local said code=0
+    said=$("$@" 2>&1) || code=$?
+    [[ -z $said ]] || echo "$said" >&2
+    case $code in
+        0 | 1 | 3) ;;
+        *) ((code == 2)) && ! grep -q '^pusher: \|^error: ' <<< "$said" && echo invalid ;;
+    esac
+}
+invalid=$(
+    for shard in $(seq "$shards"); do
+        printf 'eval %q; ' "$(declare -f solve)"
+        printf '%q ' solve "$pusher" solve "$@" --threads "${THREADS:-1}" --format jsonl --quiet \
+            --shard "$shard/$shards" --output "${files[shard - 1]}" --resume
+        echo
+    done | PARALLEL_SHELL=bash parallel --will-cite
+) || exit 2
 
 "$pusher" merge "${files[@]}"
+[[ -z $invalid ]] || exit 2

@@ -3,9 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// The same error, with the path in its message.
-pub fn named_error(path: &Path, error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+/// Makes the name of a file that was created, renamed or removed survive a power cut.
+pub fn sync_folder_of(path: &Path) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    // Windows cannot open a folder as a file, and some network file systems cannot sync one.
+    match std::fs::File::open(folder.unwrap_or(".".as_ref())).map(|folder| folder.sync_all()) {
+        Ok(Err(error)) if error.kind() != io::ErrorKind::InvalidInput => Err(error),
+        _ => Ok(()),
+    }
 }
 
 /// Whether a path is `-`, which stands for standard input.

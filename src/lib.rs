@@ -39,7 +39,6 @@ mod puzzle;
 pub mod render;
 mod search;
 pub mod stress;
-mod sync;
 #[cfg(test)]
 mod testing;
 mod threads;

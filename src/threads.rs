@@ -10,3 +10,7 @@ pub fn thread_count(threads: usize) -> usize {
         LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
     if threads == 0 { *CORES } else { threads.min(1024) }
 }
+
+pub fn cannot_start(error: impl std::fmt::Display) -> std::io::Error {
+    std::io::Error::other(format!("cannot start threads: {error}; ask for fewer with --threads"))
+}

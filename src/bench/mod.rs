@@ -1,4 +1,4 @@
-//! Times solvers on corpora.
+//! Times solvers on corpora, and judges all that they claim.
 //!
 //! ```
 //! use pusherboy::Options;
@@ -12,21 +12,36 @@
 //! println!("{report}");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A [`Comparison`] runs several solvers in turns, on a [`Corpus`] of any length.
 
+mod comparison;
+mod competitor;
+mod corpus;
+mod csv;
+mod marks;
+mod measurement;
+mod referee;
 mod report;
+mod row;
+mod runner;
+mod scorecard;
 mod table;
+mod usage;
 
 use std::io;
-use std::time::{Duration, Instant};
 
-pub use report::{Report, Row};
+pub use comparison::{Comparison, Standing};
+pub use competitor::Competitor;
+pub use corpus::Corpus;
+pub use csv::BoardCsv;
+pub use report::{Limits, Report};
+pub use row::{BoardResult, Incident, Row, Score, Timing};
 
-use crate::corpus::Run;
-use crate::external::{ExternalSolver, Reply};
+use crate::external::ExternalSolver;
 use crate::format::Record;
-use crate::puzzle::{Board, verify};
-use crate::search::{Options, Status};
-use report::Lap;
+use crate::puzzle::Board;
+use crate::search::Options;
 
 /// How a corpus is timed.
 #[derive(Clone, Debug)]
@@ -34,12 +49,13 @@ use report::Lap;
 pub struct Bench {
     options: Options,
     runs: usize,
+    each_board: bool,
 }
 
 impl Bench {
     /// Three runs under `options`.
     pub fn new(options: Options) -> Self {
-        Self { options, runs: 3 }
+        Self { options, runs: 3, each_board: false }
     }
 
     /// How often each corpus is solved; at least once.
@@ -47,82 +63,44 @@ impl Bench {
         Self { runs: runs.max(1), ..self }
     }
 
-    /// Times this library on boards that are in memory.
-    pub fn measure(&self, corpus: &str, boards: &[Board]) -> io::Result<Row> {
-        let laps = (0..self.runs).map(|_| self.own_lap(boards)).collect::<io::Result<_>>()?;
-        Ok(Row::new(corpus, "pusher", Some(self.options.thread_count()), laps))
+    /// Gives each board a process of its own, as a timeout does, so that each has a time.
+    pub fn each_board(self, each_board: bool) -> Self {
+        Self { each_board, ..self }
     }
 
-    /// Times another solver as a whole process, and replays its answers.
+    /// Times this library on boards that are in memory.
+    pub fn measure(&self, corpus: &str, boards: &[Board]) -> io::Result<Row> {
+        let own = Competitor::own("pusher", self.options.strategy, self.options.threads);
+        self.measure_one(corpus, boards, own)
+    }
+
+    /// Times another solver as a whole process, and judges its claims.
     ///
-    /// One process gets the whole corpus. If that does not give a result for every board, or there
-    /// is a timeout, each board gets a process of its own, whose start-up is part of its time.
+    /// One process gets the whole corpus. If it cannot take that, or there is a timeout, each board
+    /// gets a process of its own, whose start-up is part of its time.
     pub fn measure_external(
         &self,
         corpus: &str,
         boards: &[Board],
         solver: &ExternalSolver,
     ) -> io::Result<Row> {
-        let mut together = self.options.timeout.is_none();
-        let mut laps = Vec::new();
-        while laps.len() < self.runs {
-            let group = if together { boards.len().max(1) } else { 1 };
-            match self.external_lap(boards, group, solver)? {
-                Some(lap) => laps.push(lap),
-                None => together = false,
-            }
-        }
-        Ok(Row::new(corpus, &solver.command, None, laps))
+        self.measure_one(corpus, boards, Competitor::external(&solver.command, solver.clone()))
     }
 
-    fn own_lap(&self, boards: &[Board]) -> io::Result<Lap> {
-        let records: Vec<_> =
-            (0..).zip(boards).map(|(index, board)| Record::new(index, board.clone())).collect();
-        let (mut nodes, mut times) = (0, Vec::with_capacity(boards.len()));
-        let started = Instant::now();
-        let tally = Run::new(self.options.clone()).solve(records, |_, outcome| {
-            nodes += outcome.map_or(0, |outcome| outcome.nodes());
-            times.extend(outcome.map(|outcome| outcome.elapsed()));
-            Ok(())
-        })?;
-        Ok(Lap { time: started.elapsed(), nodes: Some(nodes), times, tally, wrong: 0 })
+    /// Prepares to time `competitors` on `corpus`.
+    pub fn compare<'a>(
+        &'a self,
+        corpus: &'a Corpus,
+        competitors: impl IntoIterator<Item = &'a Competitor>,
+    ) -> Comparison<'a> {
+        Comparison::new(&self.options, self.runs, self.each_board, corpus, competitors)
     }
 
-    /// `None` if a group of several boards did not get a result each.
-    fn external_lap(
-        &self,
-        boards: &[Board],
-        group: usize,
-        solver: &ExternalSolver,
-    ) -> io::Result<Option<Lap>> {
-        let mut lap = Lap {
-            time: Duration::ZERO,
-            nodes: None,
-            times: Vec::new(),
-            tally: Default::default(),
-            wrong: 0,
-        };
-        for boards in boards.chunks(group) {
-            let (reply, time) = solver.ask(boards, self.options.timeout, &self.options.cancel)?;
-            lap.time += time;
-            lap.times.extend((group == 1).then_some(time));
-            match reply {
-                Reply::Claims(claims) => {
-                    for (board, claim) in boards.iter().zip(claims) {
-                        match claim.map(|answer| verify(board, &answer, self.options.edge)) {
-                            Ok(Ok(())) => lap.tally.add(Status::Solved),
-                            Err(status @ (Status::Unsolvable | Status::Unknown)) => {
-                                lap.tally.add(status)
-                            }
-                            _ => lap.wrong += 1,
-                        }
-                    }
-                }
-                _ if group > 1 => return Ok(None),
-                Reply::Hung => lap.tally.add(Status::Unknown),
-                Reply::Garbled(_) | Reply::Crashed(_) => lap.wrong += 1,
-            }
-        }
-        Ok(Some(lap))
+    fn measure_one(&self, name: &str, boards: &[Board], competitor: Competitor) -> io::Result<Row> {
+        let records = (0..).zip(boards).map(|(index, board)| Record::new(index, board.clone()));
+        let corpus = Corpus::new(name, records)?;
+        let mut comparison = self.compare(&corpus, [&competitor]);
+        comparison.run(|_| Ok(()))?;
+        Ok(comparison.standings().remove(0).row)
     }
 }

@@ -1,10 +1,9 @@
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 
-use crate::corpus::Tally;
+use super::row::{Row, Timing};
 use crate::puzzle::EdgeRule;
-use crate::search::{Options, Status, Strategy, thread_count};
+use crate::search::{Options, Strategy};
+use crate::threads::thread_count;
 
 /// Measurements, and what they were made on. It displays as a table and serialises as JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,58 +17,29 @@ pub struct Report {
     pub cores: usize,
     /// The rule in force.
     pub edge: EdgeRule,
-    /// This library's strategy.
+    /// This library's strategy, or the first of several.
     pub strategy: Strategy,
+    /// Reports of release 0.1 do not say.
+    pub limits: Option<Limits>,
+    /// Whether it was cut short, so that rows or runs are missing.
+    #[serde(default)]
+    pub interrupted: bool,
     /// One for each corpus, solver and thread count.
     pub rows: Vec<Row>,
 }
 
-/// One solver on one corpus. Rates and counts are those of the run with the median time.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The limits of a benchmark. Other solvers are held to the timeout only.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Row {
-    /// The corpus's name.
-    pub corpus: String,
-    /// `pusher`, or another solver's command.
-    pub solver: String,
-    /// Not known for another solver.
-    pub threads: Option<usize>,
-    /// The size of the corpus.
-    pub boards: u64,
-    /// Boards with an answer that passed replay.
-    pub solved: u64,
-    /// Boards said to be unsolvable.
-    pub unsolvable: u64,
-    /// Boards that reached a limit.
-    pub unknown: u64,
-    /// Boards on which another solver crashed or gave a wrong answer.
-    pub wrong: u64,
-    /// The time of each run.
-    pub run_seconds: Vec<f64>,
-    /// The slowest run less the fastest, over the median.
-    pub spread: f64,
-    /// Boards over the time of the run.
-    pub boards_per_second: f64,
-    /// Not known for another solver.
-    pub nodes_per_second: Option<f64>,
-    /// The time of the median board. The times of single boards are not known when another solver
-    /// takes them all in one process.
-    pub median_seconds: Option<f64>,
-    /// The time within which 99% of the boards were done.
-    pub p99_seconds: Option<f64>,
-    /// The time of the slowest board.
-    pub worst_seconds: Option<f64>,
-    /// Boards a second over those of an earlier report; see [`Report::compare`].
-    pub versus_earlier: Option<f64>,
-}
-
-/// One run over a corpus.
-pub(super) struct Lap {
-    pub time: Duration,
-    pub nodes: Option<u64>,
-    pub times: Vec<Duration>,
-    pub tally: Tally,
-    pub wrong: u64,
+pub struct Limits {
+    /// For each board.
+    pub timeout_seconds: Option<f64>,
+    /// For each board.
+    pub max_nodes: Option<u64>,
+    /// For the process.
+    pub memory_mib: usize,
+    /// See [`Options::deterministic`].
+    pub deterministic: bool,
 }
 
 impl Report {
@@ -83,60 +53,46 @@ impl Report {
             cores: thread_count(0),
             edge: options.edge,
             strategy: options.strategy,
+            limits: Some(Limits {
+                timeout_seconds: options.timeout.map(|timeout| timeout.as_secs_f64()),
+                max_nodes: options.max_nodes,
+                memory_mib: options.memory >> 20,
+                deterministic: options.deterministic,
+            }),
+            interrupted: false,
             rows: Vec::new(),
         }
     }
 
     /// Sets [`Row::versus_earlier`] where `earlier` has the same corpus, size, solver and threads.
+    ///
+    /// A solver is the same if it has the same name, or else the same command or strategy. Rows
+    /// that were timed in different ways are not compared.
     pub fn compare(&mut self, earlier: &Self) {
         for row in &mut self.rows {
-            let same = earlier
-                .rows
-                .iter()
-                .find(|other| other.key() == row.key() && other.boards_per_second > 0.0);
+            let comparable = || earlier.rows.iter().filter(|other| is_comparable(row, other));
+            let same = comparable().find(|other| other.solver == row.solver).or_else(|| {
+                comparable().find(|other| match &row.command {
+                    Some(command) => other.command.as_ref().unwrap_or(&other.solver) == command,
+                    None => row.strategy == other.strategy.or(Some(earlier.strategy)),
+                })
+            });
             row.versus_earlier = same.map(|other| row.boards_per_second / other.boards_per_second);
         }
     }
 }
 
-impl Row {
-    pub(super) fn new(
-        corpus: &str,
-        solver: &str,
-        threads: Option<usize>,
-        mut laps: Vec<Lap>,
-    ) -> Self {
-        let run_seconds = laps.iter().map(|lap| lap.time.as_secs_f64()).collect();
-        laps.sort_by_key(|lap| lap.time);
-        let range = laps[laps.len() - 1].time - laps[0].time;
-        let Lap { time, nodes, mut times, tally, wrong } = laps.swap_remove(laps.len() / 2);
-        let (seconds, boards) = (time.as_secs_f64().max(1e-9), tally.total() + wrong);
-        times.sort_unstable();
-        let percentile = |percent: usize| {
-            let rank = (times.len() * percent).div_ceil(100).checked_sub(1)?;
-            Some(times[rank].as_secs_f64())
-        };
-        Self {
-            corpus: corpus.into(),
-            solver: solver.into(),
-            threads,
-            boards,
-            solved: tally.of(Status::Solved),
-            unsolvable: tally.of(Status::Unsolvable),
-            unknown: tally.of(Status::Unknown),
-            wrong,
-            run_seconds,
-            spread: range.as_secs_f64() / seconds,
-            boards_per_second: boards as f64 / seconds,
-            nodes_per_second: nodes.map(|nodes| nodes as f64 / seconds),
-            median_seconds: percentile(50),
-            p99_seconds: percentile(99),
-            worst_seconds: percentile(100),
-            versus_earlier: None,
-        }
-    }
+fn is_comparable(row: &Row, earlier: &Row) -> bool {
+    (&row.corpus, row.boards, row.threads, timing(row))
+        == (&earlier.corpus, earlier.boards, earlier.threads, timing(earlier))
+        && earlier.boards_per_second > 0.0
+}
 
-    fn key(&self) -> (&str, u64, &str, Option<usize>) {
-        (&self.corpus, self.boards, &self.solver, self.threads)
-    }
+/// Release 0.1 did not record it, but its other fields tell.
+fn timing(row: &Row) -> Timing {
+    row.timing.unwrap_or(match (row.threads, row.median_seconds) {
+        (Some(_), _) => Timing::Search,
+        (None, None) => Timing::Process,
+        (None, Some(_)) => Timing::EachBoard,
+    })
 }

@@ -1,8 +1,10 @@
 //! Flags that several commands share.
 
+use std::io;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use pusherboy::{EdgeRule, ExternalSolver, Options, Strategy};
+use pusherboy::{EdgeRule, Options, Strategy};
 
 /// A parser for one of the library's named enums, which lists the names in `--help`.
 macro_rules! one_of {
@@ -47,7 +49,7 @@ pub struct StrategyArg {
 pub struct SearchArgs {
     #[command(flatten)]
     pub edge: EdgeArg,
-    /// The time for each board, from the start of its search
+    /// The time for each board's own search, not counting its waiting
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
     /// The positions to visit for each board
@@ -70,6 +72,20 @@ impl SearchArgs {
             .memory_mib(self.memory as usize)
             .deterministic(self.deterministic)
     }
+
+    pub fn has_limit(&self) -> bool {
+        self.timeout.is_some() || self.max_nodes.is_some()
+    }
+
+    /// The same settings, for another `pusher` process.
+    pub fn flags(&self) -> String {
+        let Self { edge: EdgeArg { edge }, timeout, max_nodes, memory, deterministic } = self;
+        let mut flags = vec![format!("--edge {edge} --memory {memory}")];
+        flags.extend(timeout.map(|timeout| format!("--timeout {}", timeout.as_secs_f64())));
+        flags.extend(max_nodes.map(|nodes| format!("--max-nodes {nodes}")));
+        flags.extend(deterministic.then(|| "--deterministic".into()));
+        flags.join(" ")
+    }
 }
 
 // All that decides how a board is solved.
@@ -89,20 +105,48 @@ impl SolveArgs {
     }
 }
 
-#[derive(clap::Args)]
-pub struct SolverArg {
-    /// A shell command for another solver, which reads and writes the judge format
-    #[arg(long, value_name = "CMD")]
-    pub solver: Option<String>,
-}
-
-impl SolverArg {
-    pub fn external(&self) -> Option<ExternalSolver> {
-        self.solver.as_deref().map(ExternalSolver::new)
-    }
-}
-
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("expected seconds, such as 10 or 0.5")
+}
+
+/// Words, quoted for a POSIX shell.
+pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> io::Result<String> {
+    shlex::try_join(words).map_err(io::Error::other)
+}
+
+/// The widths and heights that boards may have.
+#[derive(Clone, Debug)]
+pub struct Sizes {
+    pub width: RangeInclusive<usize>,
+    pub height: RangeInclusive<usize>,
+}
+
+/// Reads `10x10` or `8x8..20x20`.
+pub fn sizes(text: &str) -> Result<Sizes, &'static str> {
+    let (least, most) = ends(text);
+    let (least, most) = (size(least)?, size(most)?);
+    Ok(Sizes { width: ascending(least.0, most.0)?, height: ascending(least.1, most.1)? })
+}
+
+/// Reads `16` or `10..40`.
+pub fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let number = |end: &str| end.parse().or(Err("expected a number, or a range such as 10..40"));
+    let (least, most) = ends(text);
+    ascending(number(least)?, number(most)?)
+}
+
+fn ends(range: &str) -> (&str, &str) {
+    range.split_once("..").unwrap_or((range, range))
+}
+
+fn ascending(least: usize, most: usize) -> Result<RangeInclusive<usize>, &'static str> {
+    (least <= most).then_some(least..=most).ok_or("the smaller end of a range comes first")
+}
+
+fn size(text: &str) -> Result<(usize, usize), &'static str> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
+    sides.ok_or("expected a width and a height, such as 25x20")
 }

@@ -2,13 +2,14 @@ use std::cell::RefCell;
 use std::io::{self, BufWriter, Write};
 
 use pusherboy::corpus::Run;
-use pusherboy::format::write_count;
+use pusherboy::format::{Shard, write_count};
 use pusherboy::{CountOptions, Status};
 
 use super::args::{QuietArg, SearchArgs, ThreadsArg};
 use super::exit::Exit;
+use super::follower::Follower;
 use super::input::InputArgs;
-use super::progress::{Follower, Progress};
+use super::progress::Progress;
 use super::signals::cancel_on_interrupt;
 
 /// Count each board's answers and routes, as JSON Lines
@@ -45,7 +46,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
     let wanted = CountOptions::new().limit(args.limit.map(u128::from)).list(args.list);
     let progress = Progress::new(args.quiet.quiet);
     let mut follower =
-        Follower::new(&progress, Some((input.gauge(), pusherboy::format::Shard::WHOLE)));
+        Follower::new(&progress, input.gauge(), Shard::WHOLE, args.search.has_limit());
     let out = RefCell::new(BufWriter::new(progress.stdout()));
 
     let run = Run::new(options).fail_fast(args.fail_fast).observe(|event| {
@@ -57,6 +58,6 @@ pub fn run(args: Args) -> io::Result<Exit> {
         write_count(&mut *out.borrow_mut(), record, count, args.list)
     });
     let result = result.and_then(|tally| out.borrow_mut().flush().map(|()| tally));
-    follower.summarise(&result, args.quiet.quiet);
+    follower.summarise(&result, false);
     Ok(Exit::of(&result?, &[Status::Unsolvable]))
 }

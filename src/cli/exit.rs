@@ -36,7 +36,8 @@ impl Exit {
     pub fn of(tally: &Tally, fine: &[Status]) -> Self {
         let present =
             Status::ALL.iter().filter(|status| tally.of(**status) > 0 && !fine.contains(status));
-        present.map(|&status| status.into()).max().unwrap_or(Self::Success)
+        let least = if tally.is_cut_short() { Self::Unknown } else { Self::Success };
+        present.map(|&status| status.into()).fold(least, Self::max)
     }
 }
 

@@ -7,7 +7,7 @@ use pusherboy::format::{BoardFormat, Input};
 use same_file::Handle;
 
 use super::args::one_of;
-use super::exit::say;
+use super::exit::{about, say};
 
 #[derive(clap::Args)]
 pub struct InputArgs {
@@ -45,7 +45,39 @@ pub fn refuse_standard_output(path: &Path) -> io::Result<()> {
     if path.is_file()
         && Handle::from_path(path).is_ok_and(|file| Handle::stdout().ok() == Some(file))
     {
-        return Err(io::Error::other(format!("{}: it is standard output too", path.display())));
+        return Err(about(path, "it is standard output too"));
     }
     Ok(())
+}
+
+/// Fails if writing one of `outputs` would destroy the input, the `other` file that the command
+/// reads, standard output, or another of them.
+pub fn guard_outputs(
+    input: &mut Input,
+    outputs: &[&Option<PathBuf>],
+    other: Option<&Path>,
+) -> io::Result<()> {
+    other.map(refuse_standard_output).transpose()?;
+    let mut used: Vec<_> = other.into_iter().collect();
+    for output in outputs.iter().copied().flatten() {
+        input.exclude(output)?;
+        refuse_standard_output(output)?;
+        let is_same = |other: &&Path| match output.is_file() && other.is_file() {
+            true => same_file::is_same_file(output, other).unwrap_or(false),
+            false => {
+                !output.exists() && location(output).is_some_and(|own| Some(own) == location(other))
+            }
+        };
+        if used.iter().any(is_same) {
+            return Err(about(output, "the command has another use for this file"));
+        }
+        used.push(output);
+    }
+    Ok(())
+}
+
+/// Where a file that does not exist yet would be.
+fn location(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }

@@ -5,6 +5,7 @@ use pusherboy::corpus::{MergeProblem, merge};
 
 use super::args::QuietArg;
 use super::exit::{Exit, say};
+use super::input::refuse_standard_output;
 use super::progress::boards;
 use super::signals::exit_on_interrupt;
 
@@ -13,7 +14,7 @@ const MOST_SHOWN: u64 = 20;
 
 /// Join the jsonl results of shards, in input order
 ///
-/// Exits 2 if a board is missing or doubled, a shard is unfinished or a line cannot be read, and
+/// Exits 2 if a board is missing, doubled or has two verdicts, a shard is unfinished or a line cannot be read, and
 /// otherwise 0.
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -29,10 +30,12 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> io::Result<Exit> {
     exit_on_interrupt();
-    // A pattern such as `shard-*` also matches the ledgers.
+    args.files.iter().try_for_each(|file| refuse_standard_output(file))?;
+    // A pattern such as `shard-*` also matches the files that a run keeps beside its results.
     let all = args.files.clone();
     args.files.retain(|file| {
-        file.extension().is_none_or(|suffix| suffix != "meta")
+        file.extension()
+            .is_none_or(|suffix| !["meta", "pending", "retry"].iter().any(|own| suffix == *own))
             || !all.contains(&file.with_extension(""))
     });
 

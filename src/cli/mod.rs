@@ -5,8 +5,10 @@ mod bench;
 mod convert;
 mod count;
 mod exit;
+mod follower;
 mod generate;
 mod input;
+mod inspect;
 mod manual;
 mod merge;
 mod progress;
@@ -40,6 +42,7 @@ enum Command {
     Solve(solve::Args),
     Verify(verify::Args),
     Count(count::Args),
+    Inspect(inspect::Args),
     Show(show::Args),
     Generate(generate::Args),
     Stress(stress::Args),
@@ -55,6 +58,7 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Count(args) => count::run(args),
+        Command::Inspect(args) => inspect::run(args),
         Command::Show(args) => show::run(args),
         Command::Generate(args) => generate::run(args),
         Command::Stress(args) => stress::run(args),

@@ -1,23 +1,22 @@
-//! The progress bar. It is drawn only on a terminal, and only once the work has proved long.
+//! Progress, once the work has proved long: a bar on a terminal, and elsewhere a line now and then.
 
 use std::cell::{Cell, RefCell};
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
-use pusherboy::corpus::{Event, Tally};
-use pusherboy::format::{Gauge, Shard};
 
 use super::exit::say;
 
 const DELAY: Duration = Duration::from_millis(300);
 const REDRAW: Duration = Duration::from_millis(100);
-/// A board that has taken this long gets its own figures on the bar.
-const SLOW: Duration = Duration::from_millis(500);
+/// The time between two lines of a log grows from the first of these to the second.
+const LOG_INTERVALS: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(60)];
 
 pub struct Progress {
-    enabled: bool,
+    quiet: bool,
+    is_terminal: bool,
     started: Instant,
     next_draw: Cell<Duration>,
     bar: RefCell<Option<ProgressBar>>,
@@ -25,12 +24,21 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(quiet: bool) -> Self {
-        let enabled = !quiet && io::stderr().is_terminal();
-        Self {
-            enabled,
-            started: Instant::now(),
-            next_draw: Cell::new(DELAY),
-            bar: RefCell::default(),
+        let is_terminal = io::stderr().is_terminal();
+        let next_draw = Cell::new(if is_terminal { DELAY } else { LOG_INTERVALS[0] });
+        Self { quiet, is_terminal, started: Instant::now(), next_draw, bar: RefCell::default() }
+    }
+
+    /// Writes a line clear of the bar.
+    pub fn say(&self, message: impl Display) {
+        self.clear();
+        say(message);
+    }
+
+    /// The same, unless it is to be quiet.
+    pub fn remark(&self, message: impl Display) {
+        if !self.quiet {
+            self.say(message);
         }
     }
 
@@ -45,10 +53,19 @@ impl Progress {
 
     /// Draws the bar, unless it has just been drawn.
     pub fn draw(&self, done: u64, total: Option<u64>, message: impl FnOnce() -> String) {
-        if !self.enabled || self.elapsed() < self.next_draw.get() {
+        let elapsed = self.elapsed();
+        if self.quiet || elapsed < self.next_draw.get() {
             return;
+        } else if !self.is_terminal {
+            self.next_draw.set(elapsed + elapsed.min(LOG_INTERVALS[1]));
+            let total = total.map(|total| format!(" of {}", total.max(done))).unwrap_or_default();
+            return say(format_args!(
+                "after {} s, {done}{total} done; {}",
+                elapsed.as_secs(),
+                message()
+            ));
         }
-        self.next_draw.set(self.elapsed() + REDRAW);
+        self.next_draw.set(elapsed + REDRAW);
         let template = match total {
             Some(2..) => "{bar:12} {human_pos}/{human_len} {wide_msg}",
             _ => "{spinner} {wide_msg}",
@@ -75,7 +92,7 @@ impl Progress {
         Stdout { shared_with: io::stdout().is_terminal().then_some(self) }
     }
 
-    fn pace(&self, done: u64, left: Option<u64>) -> String {
+    pub fn pace(&self, done: u64, left: Option<u64>) -> String {
         let rate = done as f64 / self.elapsed().as_secs_f64();
         let wait = left.and_then(|left| Duration::try_from_secs_f64(left as f64 / rate).ok());
         let wait = wait.map(|wait| format!(", {:#} left", HumanDuration(wait))).unwrap_or_default();
@@ -104,82 +121,6 @@ impl Write for Stdout<'_> {
 
     fn flush(&mut self) -> io::Result<()> {
         io::stdout().flush()
-    }
-}
-
-/// Follows a corpus run: its bad records, its bar and its summary.
-pub struct Follower<'a> {
-    progress: &'a Progress,
-    gauge: Option<(Arc<Gauge>, Shard)>,
-    tally: Tally,
-    resumed: u64,
-}
-
-impl<'a> Follower<'a> {
-    pub fn new(progress: &'a Progress, gauge: Option<(Arc<Gauge>, Shard)>) -> Self {
-        Self { progress, gauge, tally: Tally::default(), resumed: 0 }
-    }
-
-    pub fn observe(&mut self, event: Event) {
-        match event {
-            Event::Invalid(error) => {
-                self.progress.clear();
-                say(error);
-            }
-            Event::Progress { tally, resumed, awaited, .. } => {
-                (self.tally, self.resumed) = (*tally, resumed);
-                let total = self.gauge.as_ref().and_then(|(gauge, shard)| gauge.estimate(*shard));
-                let slow = awaited.filter(|board| board.elapsed >= SLOW);
-                if self.progress.enabled
-                    && slow.is_none()
-                    && total.is_none()
-                    && io::stdin().is_terminal()
-                {
-                    // Somebody is typing boards.
-                    return self.progress.clear();
-                }
-                let (done, new) = (tally.total(), tally.total() - resumed);
-                self.progress.draw(done, total, || {
-                    let slow = slow.map(|board| {
-                        format!(
-                            "board {}: {:.0} s, fewest blocks left {}",
-                            board.index,
-                            board.elapsed.as_secs_f64(),
-                            board.left
-                        )
-                    });
-                    let pace = (new > 0).then(|| {
-                        self.progress.pace(new, total.map(|total| total.saturating_sub(done)))
-                    });
-                    let parts = [slow, pace, (done > 0).then(|| tally.to_string())];
-                    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
-                });
-            }
-            _ => {}
-        }
-    }
-
-    /// Prints the summary line, for a run that was finished or interrupted.
-    pub fn summarise<T>(&self, result: &io::Result<T>, quiet: bool) {
-        self.progress.clear();
-        let prefix = match result {
-            _ if quiet => return,
-            Ok(_) => "",
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => "interrupted after ",
-            Err(_) => return,
-        };
-        let (tally, seconds) = (self.tally, self.progress.elapsed().as_secs_f64());
-        let resumed =
-            if self.resumed > 0 { format!(" ({} resumed)", self.resumed) } else { String::new() };
-        let pace = if tally.total() > self.resumed + 1 {
-            format!(", {}", self.progress.pace(tally.total() - self.resumed, None))
-        } else {
-            String::new()
-        };
-        say(format_args!(
-            "{prefix}{}{resumed} in {seconds:.2} s{pace}: {tally}",
-            boards(tally.total())
-        ));
     }
 }
 

@@ -1,27 +1,31 @@
-use std::fs;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
-use pusherboy::corpus::Run;
 use pusherboy::format::{Answer, AnswerReader, Record, printable};
 use pusherboy::render::Film;
-use pusherboy::{Cancel, Solution, Status};
+use pusherboy::{
+    Board, Call, Cancel, Limit, Outcome, Replay, Solution, Solver, Status, VerifyError,
+};
 use terminal_size::{Height, Width};
 
 use super::args::{QuietArg, SolveArgs, seconds};
-use super::exit::{Exit, about};
-use super::input::InputFormatArg;
-use super::progress::{Follower, Progress};
+use super::exit::{Exit, say};
+use super::follower::{describe, no_limit_hint};
+use super::input::{InputFormatArg, guard_outputs};
+use super::progress::Progress;
 use super::signals::cancel_on_interrupt;
 
+/// Without a limit: the time for the rest of an unfinished game, and that after which a hint is due.
+const PATIENCE: Duration = Duration::from_secs(5);
 /// An animation takes about this long at most, unless a delay is given.
 const LONGEST_ANIMATION: Duration = Duration::from_secs(30);
 
 /// Solve a board, or take an answer, and draw it
 ///
-/// In a terminal the answer is animated; into a pipe, every position is printed.
+/// In a terminal the answer is animated; into a pipe, every position is printed. Without an answer,
+/// it marks the piles that make the board unsolvable, or plays the best game found.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,7 +37,7 @@ pub struct Args {
     /// Which board to show, from 0
     #[arg(long, value_name = "N", default_value_t = 0)]
     index: u64,
-    /// Show this answer, right or wrong
+    /// Show this answer, right or wrong; of an unfinished game, say whether it can still be won
     #[arg(long, value_name = "'ROW COL MOVES'", allow_hyphen_values = true)]
     answer: Option<String>,
     /// Show the board's answer from this file of results
@@ -61,27 +65,25 @@ pub struct Args {
 
 pub fn run(args: Args) -> io::Result<Exit> {
     let cancel = cancel_on_interrupt();
-    let record =
-        args.format.open(args.path.as_slice())?.records().find(|record| record.index == args.index);
+    let mut input = args.format.open(args.path.as_slice())?;
+    guard_outputs(&mut input, &[&args.svg, &args.html], args.answers.as_deref())?;
+    let record = input.records().find(|record| record.index == args.index);
     let record =
         record.ok_or_else(|| io::Error::other(format!("the input has no board {}", args.index)))?;
     let board = match &record.board {
         Ok(board) => board,
         Err(error) => {
-            super::exit::say(error);
+            say(error);
             return Ok(Exit::Error);
         }
     };
-    let (status, answer) = match args.given_answer()? {
-        Some(given) => (given.status, given.solution),
-        None => args.solve(&record, &cancel)?,
-    };
+    let (film, status, answer) = args.film(&record, board, &cancel)?;
     let title = record.id.clone().unwrap_or_else(|| format!("Board {}", record.index));
-    let film = Film::new(board, answer.as_ref(), args.solving.search.edge.edge).title(&title);
+    let film = film.title(&title);
 
     for (path, draw) in [(&args.svg, Film::svg as fn(&Film) -> String), (&args.html, Film::html)] {
         if let Some(path) = path {
-            fs::write(path, draw(&film)).map_err(|error| about(path, error))?;
+            fs_err::write(path, draw(&film))?;
         }
     }
     let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
@@ -101,13 +103,9 @@ pub fn run(args: Args) -> io::Result<Exit> {
             }
         }
     }
-    match answer {
-        Some(answer) if film.error().is_none() => {
-            writeln!(out, "{} The answer is {answer}", film.verdict())?
-        }
-        Some(_) => writeln!(out, "{}", film.verdict())?,
-        None => writeln!(out, "No answer: {status}.")?,
-    }
+    let answer =
+        answer.filter(|_| film.error().is_none()).map(|answer| format!(" The answer is {answer}"));
+    writeln!(out, "{}{}", film.verdict(), answer.unwrap_or_default())?;
     out.flush()?;
     Ok(if film.error().is_some() { Exit::No } else { status.into() })
 }
@@ -130,17 +128,82 @@ impl Args {
         found.map(Some).map_err(io::Error::other)
     }
 
-    fn solve(&self, record: &Record, cancel: &Cancel) -> io::Result<(Status, Option<Solution>)> {
-        let options = self.solving.options();
+    /// The film, with the status and the answer that it shows.
+    fn film(
+        &self,
+        record: &Record,
+        board: &Board,
+        cancel: &Cancel,
+    ) -> io::Result<(Film, Status, Option<Solution>)> {
+        let (edge, solver) = (
+            self.solving.search.edge.edge,
+            Solver::new(self.solving.options().cancel(cancel.clone())),
+        );
+        let outcome = match self.given_answer()? {
+            None => self.search(record, |call| solver.solve_with(board, call))?,
+            Some(Answer { solution: Some(answer), .. }) => {
+                let mut film = Film::new(board, Some(&answer), edge);
+                if let Some(VerifyError::BlocksLeft(_)) = film.error() {
+                    let mut game =
+                        Replay::new(board, answer.start(), edge).map_err(io::Error::other)?;
+                    answer
+                        .moves()
+                        .iter()
+                        .try_for_each(|&way| game.play(way).map(drop))
+                        .map_err(io::Error::other)?;
+                    let has_limit = self.solving.search.has_limit();
+                    let rest = self.search(record, |call| {
+                        solver.solve_from(
+                            &game,
+                            if has_limit { call } else { call.timeout(PATIENCE) },
+                        )
+                    })?;
+                    film = film.remark(&prospects(&answer, &rest));
+                }
+                return Ok((film, Status::Solved, Some(answer)));
+            }
+            Some(given @ Answer { status, .. }) => match given.outcome() {
+                Some(outcome) => outcome,
+                None => {
+                    return Ok((
+                        Film::new(board, None, edge).remark(&format!("No answer: {status}.")),
+                        status,
+                        None,
+                    ));
+                }
+            },
+        };
+        Ok((Film::of_outcome(board, &outcome, edge), outcome.status(), outcome.solution().cloned()))
+    }
+
+    /// Makes a call that shows its progress.
+    fn search(&self, record: &Record, search: impl FnOnce(Call) -> Outcome) -> io::Result<Outcome> {
         let progress = Progress::new(self.quiet.quiet);
-        let mut follower = Follower::new(&progress, None);
-        let mut found = (Status::Invalid, None);
-        let run = Run::new(options.cancel(cancel.clone())).observe(|event| follower.observe(event));
-        run.solve([record.clone()], |_, outcome| {
-            outcome.inspect(|outcome| found = (outcome.status(), outcome.solution().cloned()));
-            Ok(())
-        })?;
-        Ok(found)
+        let is_unlimited =
+            !self.solving.search.has_limit() && self.answer.is_none() && self.answers.is_none();
+        let mut hint = is_unlimited.then(|| no_limit_hint(record));
+        let outcome = search(Call::new().progress(|now| {
+            hint.take_if(|_| now.elapsed > PATIENCE)
+                .into_iter()
+                .for_each(|hint| progress.remark(hint));
+            progress.draw(0, Some(1), || describe(now.elapsed, now.left, now.proof));
+        }));
+        if outcome.limit() == Some(Limit::Cancelled) {
+            Err(ErrorKind::Interrupted.into())
+        } else {
+            Ok(outcome)
+        }
+    }
+}
+
+/// What the search for the `rest` of a game has found.
+fn prospects(begun: &Solution, rest: &Outcome) -> String {
+    match (rest.solution(), rest.limit()) {
+        (Some(rest), _) => format!("It can still be won, with {0}: {begun}{0}", rest.letters()),
+        (None, Some(limit)) => {
+            format!("Whether it can still be won is unknown: the search reached a limit: {limit}.")
+        }
+        (None, None) => "It can no longer be won.".into(),
     }
 }
 

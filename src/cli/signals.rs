@@ -1,10 +1,14 @@
 //! Ctrl-C, and requests to terminate.
+//!
+//! SIGTERM is always handled. SIGINT and SIGHUP stay ignored if they were inherited so: that is how
+//! `nohup` and a script's `&` ask a long run to go on.
 
 use std::time::Duration;
+use std::{io, process, thread};
 
 use pusherboy::Cancel;
 
-use super::exit::INTERRUPTED;
+use super::exit::{INTERRUPTED, say};
 
 /// How long a command gets to end by itself after Ctrl-C. It may be stuck on a pipe.
 const GRACE: Duration = Duration::from_secs(2);
@@ -13,16 +17,68 @@ const GRACE: Duration = Duration::from_secs(2);
 pub fn cancel_on_interrupt() -> Cancel {
     let cancel = Cancel::new();
     let handle = cancel.clone();
-    // Without a handler, the signal ends the process at once, which every command survives too.
-    let _ = ctrlc::try_set_handler(move || {
+    exit_after(move || {
         handle.cancel();
-        std::thread::sleep(GRACE);
-        std::process::exit(INTERRUPTED.into());
+        thread::sleep(GRACE);
     });
     cancel
 }
 
 /// Makes Ctrl-C end the process at once, for commands that have nothing to put away.
 pub fn exit_on_interrupt() {
-    let _ = ctrlc::try_set_handler(|| std::process::exit(INTERRUPTED.into()));
+    exit_after(|| ());
+}
+
+fn exit_after(put_away: impl FnOnce() + Send + 'static) {
+    let handled = listen().and_then(|wait| {
+        thread::Builder::new().spawn(|| {
+            wait();
+            put_away();
+            process::exit(INTERRUPTED.into())
+        })
+    });
+    if let Err(error) = handled {
+        say(format_args!("warning: cannot handle Ctrl-C: {error}"));
+    }
+}
+
+/// Takes over the signals, and gives a function that waits for one.
+#[cfg(unix)]
+fn listen() -> io::Result<impl FnOnce() + Send> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    let heeded = [SIGINT, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
+    let mut signals = signal_hook::iterator::Signals::new(heeded.chain([SIGTERM]))?;
+    Ok(move || _ = signals.forever().next())
+}
+
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    if cfg!(target_os = "linux") {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+        let mask = mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok());
+        mask.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
+    } else {
+        // A child inherits what is ignored, and then survives the signal.
+        let child =
+            process::Command::new("sh").arg("-c").arg(format!("kill -{signal} $$")).status();
+        child.is_ok_and(|status| status.success())
+    }
+}
+
+#[cfg(not(unix))]
+fn listen() -> io::Result<impl FnOnce() + Send> {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    let raised = Arc::new(AtomicBool::new(false));
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register(signal, Arc::clone(&raised))?;
+    }
+    Ok(move || {
+        while !raised.load(Ordering::Relaxed) {
+            thread::sleep(Duration::from_millis(10));
+        }
+    })
 }

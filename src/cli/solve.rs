@@ -1,21 +1,26 @@
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
+use std::time::Duration;
 
-use pusherboy::corpus::{Run, WriteMode};
+use pusherboy::corpus::{Refusal, ResumeError, Run, WriteMode};
 use pusherboy::format::{ResultFormat, Shard};
 
-use super::args::{QuietArg, SolveArgs, one_of};
+use super::args::{QuietArg, SolveArgs, one_of, seconds};
 use super::exit::Exit;
-use super::input::InputArgs;
-use super::progress::{Follower, Progress};
+use super::follower::Follower;
+use super::input::{InputArgs, refuse_standard_output};
+use super::progress::Progress;
 use super::signals::cancel_on_interrupt;
 
 /// Solve boards, and print a result for each in input order
+///
+/// Hard boards are set aside and get growing shares of the time, so they hold up no others.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   pusher solve boards.txt
-  pusher solve corpus/ --timeout 10 --format jsonl --output results.jsonl --resume")]
+  pusher solve corpus/ --timeout 10 --format jsonl --output results.jsonl --resume
+  pusher solve corpus/ --total-timeout 600 --unordered --format csv > results.csv")]
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
@@ -24,6 +29,12 @@ pub struct Args {
     format: ResultFormat,
     #[command(flatten)]
     solving: SolveArgs,
+    /// The time for the whole run; boards that were begun are then unknown
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    total_timeout: Option<Duration>,
+    /// Print each result as it is found; needs jsonl or csv, and standard output
+    #[arg(long)]
+    unordered: bool,
     /// Write the results to FILE, and what is needed to resume them to FILE.meta
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -50,18 +61,23 @@ pub fn run(args: Args) -> io::Result<Exit> {
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let input = args.input.open()?.shard(shard);
     let progress = Progress::new(args.quiet.quiet);
-    let mut follower = Follower::new(&progress, Some((input.gauge(), shard)));
+    let has_limit = args.solving.search.has_limit() || args.total_timeout.is_some();
+    let mut follower = Follower::new(&progress, input.gauge(), shard, has_limit);
 
-    let run =
-        Run::new(args.solving.options().cancel(cancel_on_interrupt())).fail_fast(args.fail_fast);
-    let run = run.observe(|event| follower.observe(event));
-    let result = match args.output.as_ref().filter(|path| path.as_os_str() != "-") {
+    let run = Run::new(args.solving.options().cancel(cancel_on_interrupt()))
+        .fail_fast(args.fail_fast)
+        .total_timeout(args.total_timeout)
+        .unordered(args.unordered)
+        .observe(|event| follower.observe(event));
+    let output = args.output.as_deref().filter(|path| path.as_os_str() != "-");
+    output.map(refuse_standard_output).transpose()?;
+    let result = match output {
         Some(path) => {
             run.write_file(input, args.format, path, args.write_mode()).map_err(with_advice)
         }
-        None => run.write(input.records(), args.format, progress.stdout()),
+        None => run.write_input(input, args.format, progress.stdout()),
     };
-    follower.summarise(&result, args.quiet.quiet);
+    follower.summarise(&result, output.is_some());
     Ok(Exit::of(&result?, &[]))
 }
 
@@ -77,9 +93,12 @@ impl Args {
 }
 
 fn with_advice(error: io::Error) -> io::Error {
-    let advice = match error.kind() {
-        ErrorKind::AlreadyExists => "use --resume to go on with it, or --force to overwrite it",
-        ErrorKind::StorageFull => "make room, then go on with --resume",
+    let advice = match ResumeError::of(&error).map(|error| &error.cause) {
+        Some(Refusal::Exists) => "use --resume to go on with it, or --force to overwrite it",
+        Some(Refusal::OtherInput | Refusal::NoMeta) => {
+            "choose another --output, or use --force to overwrite it"
+        }
+        None if error.kind() == ErrorKind::StorageFull => "make room, then go on with --resume",
         _ => return error,
     };
     io::Error::other(format!("{error}; {advice}"))

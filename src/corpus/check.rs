@@ -1,8 +1,20 @@
 //! Checks a file of answers against its boards.
 
+use std::collections::VecDeque;
+use std::iter::Fuse;
+
 use crate::format::{Answer, AnswerReader, InputError, Record};
 use crate::puzzle::{EdgeRule, VerifyError, verify};
 use crate::search::Status;
+
+/// The bytes of boards in which the board of a stray answer is looked for.
+const WINDOW_BYTES: usize = 2 << 20;
+/// The answers that must bear out a gap.
+const WITNESSES: usize = 16;
+/// Replays that may be spent on looking for gaps in vain: at once, and for each board passed. So a
+/// file of wrong answers is checked in linear time.
+const CREDIT: usize = 1 << 16;
+const CREDIT_PER_BOARD: usize = 8;
 
 /// What is to be said of one board's answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +28,8 @@ pub enum Finding {
     Unanswered(Status),
     /// There is no result for the board.
     Missing,
+    /// Nothing was printed for the board: the answer in its place is that of a later one.
+    LeftOut,
     /// There is a result, but no board for it, or its board has had one.
     Surplus,
     /// The board or its result could not be read.
@@ -36,6 +50,9 @@ pub struct Checked {
 
 /// Pairs boards with results, by `index` where results have one, and replays each answer.
 ///
+/// An answer without an `index` that solves a later board, and not its own, is taken to follow a
+/// gap, unless the answers after it say otherwise.
+///
 /// ```
 /// use pusherboy::EdgeRule;
 /// use pusherboy::corpus::{Finding, check};
@@ -51,25 +68,133 @@ pub fn check(
     answers: AnswerReader,
     edge: EdgeRule,
 ) -> impl Iterator<Item = Checked> {
-    let (mut records, mut answers) = (records.peekable(), answers.peekable());
-    std::iter::from_fn(move || {
-        let claimed = answers.peek().and_then(|answer| answer.as_ref().ok()?.index);
-        let record = records.next_if(|record| claimed.is_none_or(|index| index >= record.index));
-        let in_turn =
-            record.as_ref().zip(claimed).is_none_or(|(record, index)| index == record.index);
-        let answer = answers.next_if(|_| in_turn);
-        let finding = match (record.as_ref().map(|record| &record.board), &answer) {
-            (None, None) => return None,
-            (Some(Err(error)), _) | (_, Some(Err(error))) => Finding::Unreadable(error.clone()),
-            (None, Some(_)) => Finding::Surplus,
-            (Some(_), None) => Finding::Missing,
-            (Some(Ok(board)), Some(Ok(answer))) => match &answer.solution {
-                Some(solution) => {
-                    verify(board, solution, edge).map_or_else(Finding::Wrong, |()| Finding::Right)
-                }
-                None => Finding::Unanswered(answer.status),
-            },
-        };
+    Pairs {
+        records: Lookahead::new(records),
+        answers: Lookahead::new(answers),
+        gap: 0,
+        credit: CREDIT,
+        edge,
+    }
+}
+
+struct Pairs<R: Iterator<Item = Record>> {
+    records: Lookahead<R>,
+    answers: Lookahead<AnswerReader>,
+    /// The boards before that of the next answer.
+    gap: usize,
+    credit: usize,
+    edge: EdgeRule,
+}
+
+impl<R: Iterator<Item = Record>> Iterator for Pairs<R> {
+    type Item = Checked;
+
+    fn next(&mut self) -> Option<Checked> {
+        self.credit = CREDIT.min(self.credit + CREDIT_PER_BOARD);
+        if self.gap == 0 {
+            let claimed = self.answers.get(0).and_then(|answer| answer.as_ref().ok()?.index);
+            let due = self.records.get(0).map(|record| record.index);
+            match claimed.zip(due) {
+                Some((claimed, due)) if claimed < due => return self.take(false, true),
+                Some((claimed, due)) => return self.take(true, claimed == due),
+                None => {}
+            }
+            let finding = self.finding(0, 0)?;
+            if matches!(finding, Finding::Wrong(_)) {
+                self.gap = self.find_gap().unwrap_or(0);
+            }
+            if self.gap == 0 {
+                let answer = self.answers.pop().and_then(Result::ok);
+                return Some(Checked { record: self.records.pop(), answer, finding });
+            }
+        }
+        self.gap -= 1;
+        let mut checked = self.take(true, false)?;
+        if checked.finding == Finding::Missing {
+            checked.finding = Finding::LeftOut;
+        }
+        Some(checked)
+    }
+}
+
+impl<R: Iterator<Item = Record>> Pairs<R> {
+    /// Takes the next board, the next answer, or both.
+    fn take(&mut self, record: bool, answer: bool) -> Option<Checked> {
+        let record = record.then(|| self.records.pop()).flatten();
+        let answer = answer.then(|| self.answers.pop()).flatten();
+        let finding = finding(record.as_ref(), answer.as_ref(), self.edge)?;
         Some(Checked { record, answer: answer.and_then(Result::ok), finding })
+    }
+
+    /// The finding on a board and an answer, each counted from the next.
+    fn finding(&mut self, board: usize, answer: usize) -> Option<Finding> {
+        finding(self.records.get(board), self.answers.get(answer), self.edge)
+    }
+
+    /// How many boards lie before the one that the next answer is for.
+    fn find_gap(&mut self) -> Option<usize> {
+        let answers = (0..WITNESSES).take_while(|&at| self.answers.get(at).is_some()).count();
+        let (mut bytes, credit) = (0, self.credit);
+        for gap in 1..=credit {
+            // Each of the answers that follow needs a board too.
+            let last = self.records.get(gap + answers - 1)?;
+            bytes += size_of::<Record>()
+                + last.id.as_ref().map_or(0, String::len)
+                + last.board.as_ref().map_or(0, |board| board.piles().len());
+            if bytes > WINDOW_BYTES {
+                break;
+            }
+            self.credit -= 1;
+            if self.finding(gap, 0) == Some(Finding::Right) {
+                let mut right = |gap: usize| {
+                    let findings = (0..answers).map(|at| self.finding(gap + at, at));
+                    findings.filter(|finding| *finding == Some(Finding::Right)).count()
+                };
+                return (right(gap) >= right(0)).then_some(gap);
+            }
+        }
+        None
+    }
+}
+
+fn finding(
+    record: Option<&Record>,
+    answer: Option<&Result<Answer, InputError>>,
+    edge: EdgeRule,
+) -> Option<Finding> {
+    Some(match (record.map(|record| &record.board), answer) {
+        (None, None) => return None,
+        (Some(Err(error)), _) | (_, Some(Err(error))) => Finding::Unreadable(error.clone()),
+        (None, Some(_)) => Finding::Surplus,
+        (Some(_), None) => Finding::Missing,
+        (Some(Ok(board)), Some(Ok(answer))) => match &answer.solution {
+            Some(solution) => {
+                verify(board, solution, edge).map_or_else(Finding::Wrong, |()| Finding::Right)
+            }
+            None => Finding::Unanswered(answer.status),
+        },
     })
+}
+
+/// An iterator whose items can be looked at any distance ahead.
+struct Lookahead<I: Iterator> {
+    rest: Fuse<I>,
+    ahead: VecDeque<I::Item>,
+}
+
+impl<I: Iterator> Lookahead<I> {
+    fn new(items: I) -> Self {
+        Self { rest: items.fuse(), ahead: VecDeque::new() }
+    }
+
+    fn get(&mut self, at: usize) -> Option<&I::Item> {
+        while self.ahead.len() <= at {
+            self.ahead.push_back(self.rest.next()?);
+        }
+        self.ahead.get(at)
+    }
+
+    fn pop(&mut self) -> Option<I::Item> {
+        self.ahead.pop_front().or_else(|| self.rest.next())
+    }
 }

@@ -4,18 +4,21 @@
 //! written before the results that it covers, and lines are only ever added. So whenever a run
 //! dies, its results can be matched with their boards, even if the input is a pipe.
 
-use std::collections::VecDeque;
-use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::fmt;
+use std::fs::TryLockError;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use fs_err::File;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::files::{named_error, with_suffix};
+use super::resume_error::Refusal;
+use crate::files::with_suffix;
 use crate::format::{Record, ResultFormat};
 use crate::puzzle::EdgeRule;
+use crate::search::{Options, Strategy};
 
 pub const VERSION: u32 = 1;
 
@@ -29,14 +32,69 @@ pub struct Header {
     pub input: Option<String>,
 }
 
+impl Header {
+    /// Why a run with this header may not continue one that had `earlier`.
+    pub fn conflict(&self, earlier: &Self) -> Option<Refusal> {
+        Some(match earlier {
+            _ if earlier.edge != self.edge => Refusal::OtherEdge(earlier.edge),
+            _ if earlier.format != self.format => Refusal::OtherFormat(earlier.format),
+            _ if earlier.shard != self.shard => Refusal::OtherShard(earlier.shard.clone()),
+            _ if earlier.input.as_ref().zip(self.input.as_ref()).is_some_and(|(a, b)| a != b) => {
+                Refusal::OtherInput
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// The release, strategy and limits of a run that wrote to a result file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    release: String,
+    strategy: Strategy,
+    timeout: Option<f64>,
+    max_nodes: Option<u64>,
+    memory_mib: usize,
+    deterministic: bool,
+}
+
+impl Settings {
+    pub(super) fn of(options: &Options) -> Self {
+        Self {
+            release: env!("CARGO_PKG_VERSION").into(),
+            strategy: options.strategy,
+            timeout: options.timeout.map(|timeout| timeout.as_micros() as f64 / 1e6),
+            max_nodes: options.max_nodes,
+            memory_mib: options.memory >> 20,
+            deterministic: options.deterministic,
+        }
+    }
+}
+
+/// As a command line would give them.
+impl fmt::Display for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "pusher {} --strategy {} --memory {}",
+            self.release, self.strategy, self.memory_mib
+        )?;
+        self.timeout.map_or(Ok(()), |seconds| write!(f, " --timeout {seconds}"))?;
+        self.max_nodes.map_or(Ok(()), |nodes| write!(f, " --max-nodes {nodes}"))?;
+        f.write_str(if self.deterministic { " --deterministic" } else { "" })
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Checkpoint {
     /// The boards of this shard so far.
     pub boards: u64,
     pub hash: u64,
-    /// On the last checkpoint of a finished run: the boards in all shards.
+    /// Once a run has finished: the boards in all shards, and a hash of all the input's text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub total: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<u64>,
 }
 
 impl Checkpoint {
@@ -53,64 +111,50 @@ impl Checkpoint {
     }
 }
 
-impl Header {
-    /// Why a run with this header may not continue one that had `earlier`.
-    pub fn conflict(&self, earlier: &Self) -> Option<String> {
-        Some(match earlier {
-            _ if earlier.edge != self.edge => {
-                format!("it was made under the edge rule {}", earlier.edge)
-            }
-            _ if earlier.format != self.format => format!("it is in the {} format", earlier.format),
-            _ if earlier.shard != self.shard => format!("it holds shard {}", earlier.shard),
-            _ if self.has_other_input(earlier) => "it was made from other input".into(),
-            _ => return None,
-        })
-    }
-
-    pub fn has_other_input(&self, other: &Self) -> bool {
-        self.input.is_some() && other.input.is_some() && self.input != other.input
-    }
+/// A run notes its settings on a copy of the last checkpoint, which every release can read.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    #[serde(flatten)]
+    checkpoint: Checkpoint,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<Settings>,
 }
 
-/// Reads a ledger's whole lines.
-pub struct LedgerReader {
-    lines: BufReader<File>,
+/// The whole lines of a ledger.
+#[derive(Default)]
+pub struct Contents {
+    pub header: Option<Header>,
+    pub checkpoints: Vec<Checkpoint>,
+    /// Of the last run that noted any.
+    pub settings: Option<Settings>,
     bytes: u64,
 }
 
-impl LedgerReader {
-    /// The ledger of `results`, and its header unless it has no whole one.
-    pub fn open(results: &Path) -> io::Result<(Self, Option<Header>)> {
-        #[derive(Deserialize)]
-        struct Version {
-            version: u32,
+impl Contents {
+    pub fn read(file: &mut File) -> io::Result<Self> {
+        let (path, mut lines, mut contents) =
+            (file.path().to_owned(), BufReader::new(file), Self::default());
+        let header: serde_json::Value = contents.line(&mut lines)?.unwrap_or_default();
+        if header["version"].as_u64() > Some(VERSION.into()) {
+            return Err(Refusal::LaterRelease.of(&path));
         }
-        let path = path_of(results);
-        let file = File::open(&path).map_err(|error| named_error(&path, error))?;
-        let mut reader = Self { lines: BufReader::new(file), bytes: 0 };
-        let header: Option<serde_json::Value> = reader.line();
-        if let Some(Ok(Version { version })) = header.as_ref().map(Version::deserialize)
-            && version > VERSION
-        {
-            return Err(named_error(&path, io::Error::other("it was written by a later release")));
+        contents.header = serde_json::from_value(header).ok();
+        while let Some(Entry { checkpoint, run }) = contents.line(&mut lines)? {
+            contents.checkpoints.push(checkpoint);
+            contents.settings = run.or(contents.settings);
         }
-        Ok((reader, header.and_then(|header| serde_json::from_value(header).ok())))
+        Ok(contents)
     }
 
-    fn line<T: DeserializeOwned>(&mut self) -> Option<T> {
+    pub fn last(&self) -> Checkpoint {
+        self.checkpoints.last().copied().unwrap_or_default()
+    }
+
+    fn line<T: DeserializeOwned>(&mut self, lines: &mut impl BufRead) -> io::Result<Option<T>> {
         let mut line = Vec::new();
-        self.lines.by_ref().take(4096).read_until(b'\n', &mut line).ok()?;
-        let value = serde_json::from_slice(line.strip_suffix(b"\n")?).ok()?;
-        self.bytes += line.len() as u64;
-        Some(value)
-    }
-}
-
-impl Iterator for LedgerReader {
-    type Item = Checkpoint;
-
-    fn next(&mut self) -> Option<Checkpoint> {
-        self.line()
+        lines.take(4096).read_until(b'\n', &mut line)?;
+        let value = line.strip_suffix(b"\n").and_then(|json| serde_json::from_slice(json).ok());
+        Ok(value.inspect(|_| self.bytes += line.len() as u64))
     }
 }
 
@@ -118,10 +162,9 @@ pub fn path_of(results: &Path) -> PathBuf {
     with_suffix(results, ".meta")
 }
 
-/// A ledger that this process alone may write.
+/// A ledger that this process alone may write. On Windows, only the same handle may read it.
 pub struct Ledger {
-    path: PathBuf,
-    file: File,
+    pub file: File,
     /// The last checkpoint in the file.
     pub last: Checkpoint,
 }
@@ -129,101 +172,40 @@ pub struct Ledger {
 impl Ledger {
     /// The lock is the operating system's, so it goes when its process dies.
     pub fn lock(results: &Path) -> io::Result<Self> {
-        let path = path_of(results);
-        let file = File::options().write(true).create(true).truncate(false).open(&path);
-        let file = file.map_err(|error| named_error(&path, error))?;
-        match file.try_lock() {
-            Ok(()) => Ok(Self { path, file, last: Checkpoint::default() }),
-            Err(TryLockError::Error(error)) => Err(named_error(&path, error)),
-            Err(TryLockError::WouldBlock) => Err(named_error(
-                results,
-                io::Error::new(ErrorKind::ResourceBusy, "another run is writing it"),
+        let file = File::options().read(true).write(true).create(true).open(path_of(results))?;
+        match file.file().try_lock() {
+            Ok(()) => Ok(Self { file, last: Checkpoint::default() }),
+            Err(TryLockError::WouldBlock) => Err(Refusal::Busy.of(results)),
+            Err(TryLockError::Error(error)) => Err(io::Error::new(
+                error.kind(),
+                format!("cannot lock {}: {error}", file.path().display()),
             )),
         }
     }
 
-    pub fn start(&mut self, header: &Header) -> io::Result<()> {
-        self.cut_at(0)?;
-        self.write(header)
+    /// Goes on after the last whole line of its `contents`; without a header there, starts anew.
+    pub fn begin(&mut self, contents: &Contents, header: &Header) -> io::Result<()> {
+        self.file.set_len(contents.bytes)?;
+        self.file.seek(SeekFrom::Start(contents.bytes))?;
+        self.last = contents.last();
+        if contents.header.is_none() { self.write(header) } else { Ok(()) }
     }
 
-    /// Goes on after the last whole line of `reader`.
-    pub fn resume(&mut self, mut reader: LedgerReader) -> io::Result<()> {
-        self.last = reader.by_ref().last().unwrap_or_default();
-        self.cut_at(reader.bytes)
+    pub fn record_run(&mut self, settings: Settings) -> io::Result<()> {
+        self.write(&Entry { checkpoint: self.last, run: Some(settings) })
     }
 
     /// Adds a checkpoint, unless an earlier run had come further.
-    pub fn record(&mut self, checkpoint: Checkpoint) -> io::Result<()> {
-        if (checkpoint.boards, checkpoint.total) > (self.last.boards, self.last.total) {
-            self.write(&checkpoint)?;
-            self.last = checkpoint;
+    pub fn record(&mut self, new: Checkpoint) -> io::Result<()> {
+        let progress = |it: Checkpoint| (it.boards, it.total, it.text.is_some());
+        if progress(new) > progress(self.last) {
+            self.write(&new)?;
+            self.last = new;
         }
         Ok(())
     }
 
-    pub fn sync(&self) -> io::Result<()> {
-        self.file.sync_data().map_err(|error| named_error(&self.path, error))
-    }
-
-    fn cut_at(&mut self, bytes: u64) -> io::Result<()> {
-        let cut = self.file.set_len(bytes).and_then(|()| self.file.seek(SeekFrom::Start(bytes)));
-        cut.map(drop).map_err(|error| named_error(&self.path, error))
-    }
-
     fn write(&mut self, value: &impl Serialize) -> io::Result<()> {
-        let line = serde_json::to_string(value)? + "\n";
-        self.file.write_all(line.as_bytes()).map_err(|error| named_error(&self.path, error))
-    }
-}
-
-/// Passes on records only once they are known to be the ones in a ledger, as far as it goes.
-pub struct Matched<I> {
-    records: I,
-    ledger: std::iter::Take<LedgerReader>,
-    read: Checkpoint,
-    held: VecDeque<Record>,
-    finished: bool,
-}
-
-impl<I: Iterator<Item = Record>> Matched<I> {
-    /// Matches against the checkpoints that the ledger of `results` has now.
-    pub fn new(records: I, results: &Path) -> io::Result<Self> {
-        let count = LedgerReader::open(results)?.0.count();
-        let ledger = LedgerReader::open(results)?.0.take(count);
-        Ok(Self {
-            records,
-            ledger,
-            read: Checkpoint::default(),
-            held: VecDeque::new(),
-            finished: false,
-        })
-    }
-}
-
-/// The input is not the one in the ledger.
-pub struct Mismatch;
-
-impl<I: Iterator<Item = Record>> Iterator for Matched<I> {
-    type Item = Result<Record, Mismatch>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        while self.held.is_empty() {
-            let Some(expected) = self.ledger.next() else {
-                return self
-                    .records
-                    .next()
-                    .map(|record| if self.finished { Err(Mismatch) } else { Ok(record) });
-            };
-            let wanted = expected.boards.saturating_sub(self.read.boards);
-            self.held.extend(self.records.by_ref().take(wanted as usize));
-            self.held.iter().for_each(|record| self.read.add(record));
-            self.finished = expected.total.is_some();
-            if (self.read.boards, self.read.hash) != (expected.boards, expected.hash) {
-                self.held.clear();
-                return Some(Err(Mismatch));
-            }
-        }
-        self.held.pop_front().map(Ok)
+        self.file.write_all((serde_json::to_string(value)? + "\n").as_bytes())
     }
 }

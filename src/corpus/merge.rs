@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 
-use super::Tally;
-use super::ledger::{Header, LedgerReader};
+use fs_err::File;
+
+use super::ledger::{self, Contents};
+use super::tally::Tally;
 use crate::format::{Answer, AnswerReader, InputError};
 use crate::search::Status;
 
@@ -20,6 +22,9 @@ pub enum MergeProblem {
     /// A second result for one board. The one with a verdict, or else the first, is kept.
     #[error(transparent)]
     Doubled(InputError),
+    /// A result whose verdict is not that of an earlier one for its board. Neither is kept.
+    #[error(transparent)]
+    Contradicted(InputError),
     /// A line that is no result, or is out of place.
     #[error(transparent)]
     Unreadable(InputError),
@@ -35,6 +40,20 @@ fn missing(first: u64, last: u64) -> String {
     }
 }
 
+/// Opens its file for each read, since a process may have only some hundreds open.
+struct Reopening {
+    path: PathBuf,
+    offset: u64,
+}
+
+impl Read for Reopening {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = File::open(&self.path)?;
+        file.seek(SeekFrom::Start(self.offset))?;
+        file.read(buffer).inspect(|&count| self.offset += count as u64)
+    }
+}
+
 /// One file, with the result that it is at.
 struct Part {
     reader: AnswerReader,
@@ -46,11 +65,11 @@ impl Part {
     fn advance(&mut self, least: u64, problem: &mut impl FnMut(MergeProblem)) -> Option<u64> {
         loop {
             let error = match self.reader.next()? {
-                Ok(answer @ Answer { index: Some(index), .. }) if index >= least => {
+                Ok(answer @ Answer { index: Some(index), json: Some(_), .. }) if index >= least => {
                     self.head = Some(answer);
                     return Some(index);
                 }
-                Ok(Answer { index: Some(index), line, .. }) => self.reader.error(
+                Ok(Answer { index: Some(index), json: Some(_), line, .. }) => self.reader.error(
                     line,
                     format_args!("board {index} is out of order: give each shard as its own file"),
                 ),
@@ -80,12 +99,20 @@ pub fn merge(
     let total = check_ledgers(files, &mut problem)?;
     let (mut parts, mut heads) = (Vec::new(), BinaryHeap::new());
     for (number, path) in files.iter().enumerate() {
-        let mut part = Part { reader: AnswerReader::open(path.as_ref())?, head: None };
+        let path = path.as_ref();
+        let reopening = || {
+            AnswerReader::new(
+                &path.display().to_string(),
+                Reopening { path: path.into(), offset: 0 },
+            )
+        };
+        let reader = if path.is_file() { reopening() } else { AnswerReader::open(path)? };
+        let mut part = Part { reader, head: None };
         heads.extend(part.advance(0, &mut problem).map(|index| Reverse((index, number))));
         parts.push(part);
     }
     let (mut tally, mut expected, mut edge) = (Tally::default(), 0, None);
-    let mut kept: Option<Answer> = None;
+    let (mut kept, mut is_contradicted) = (None::<Answer>, false);
     while let Some(Reverse((index, number))) = heads.pop() {
         let part = &mut parts[number];
         let Some(answer) = part.head.take() else { continue };
@@ -96,7 +123,16 @@ pub fn merge(
             );
             return Err(io::Error::new(ErrorKind::InvalidData, error));
         }
-        if kept.is_some() {
+        let earlier = kept.as_ref().map(|kept| kept.status).filter(|&it| it != Status::Unknown);
+        if let Some(earlier) = earlier.filter(|it| ![*it, Status::Unknown].contains(&answer.status))
+        {
+            let cause = format!(
+                "board {index} is {} here and {earlier} elsewhere, so it is left out",
+                answer.status
+            );
+            problem(MergeProblem::Contradicted(part.reader.error(answer.line, cause)));
+            is_contradicted = true;
+        } else if kept.is_some() {
             problem(MergeProblem::Doubled(
                 part.reader.error(answer.line, format_args!("board {index} is doubled")),
             ));
@@ -108,7 +144,7 @@ pub fn merge(
         heads.extend(part.advance(index, &mut problem).map(|index| Reverse((index, number))));
         if heads.peek().is_some_and(|Reverse((next, _))| *next == index) {
             kept = Some(best);
-        } else {
+        } else if !std::mem::take(&mut is_contradicted) {
             tally.add(best.status);
             writeln!(out, "{}", best.json.unwrap_or_default())?;
         }
@@ -125,16 +161,25 @@ fn check_ledgers(
     files: &[impl AsRef<Path>],
     problem: &mut impl FnMut(MergeProblem),
 ) -> io::Result<u64> {
-    let (mut total, mut first) = (0, None::<Header>);
+    // The hash of the bytes, that of the text, and the number of boards. A ledger may lack any.
+    let mut known = [const { None }; 3];
+    let mut total = 0;
     for path in files.iter().map(AsRef::as_ref) {
-        let Ok((ledger, Some(header))) = LedgerReader::open(path) else { continue };
-        let file = path.display().to_string();
-        if first.get_or_insert_with(|| header.clone()).has_other_input(&header) {
+        let Ok(mut ledger) = File::open(ledger::path_of(path)) else { continue };
+        let contents = Contents::read(&mut ledger)?;
+        let (last, file) = (contents.last(), path.display().to_string());
+        let Some(header) = contents.header else { continue };
+        let own =
+            [header.input, last.text.map(|it| it.to_string()), last.total.map(|it| it.to_string())];
+        let differs = |(own, known): (Option<String>, &mut Option<String>)| {
+            own.is_some_and(|own| *known.get_or_insert_with(|| own.clone()) != own)
+        };
+        if own.into_iter().zip(&mut known).any(differs) {
             let cause = format!("{file}: it was made from other input than the files before it");
             return Err(io::Error::new(ErrorKind::InvalidData, cause));
         }
-        match ledger.last().and_then(|checkpoint| checkpoint.total) {
-            Some(boards) => total = total.max(boards),
+        match last.total {
+            Some(boards) => total = boards,
             None => problem(MergeProblem::Unfinished { file }),
         }
     }

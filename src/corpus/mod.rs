@@ -14,17 +14,30 @@
 //! ```
 
 mod check;
+mod event;
+mod journal;
 mod ledger;
+mod matched;
 mod merge;
+mod piece;
 mod pipeline;
+mod queue;
+mod remaining;
+mod reorder;
 mod result_file;
+mod resume_error;
 mod run;
-mod sink;
+mod spill;
 mod stored;
 mod tally;
+mod work;
+mod worker;
 
 pub use check::{Checked, Finding, check};
+pub use event::{Event, SlowBoard};
+pub use ledger::Settings;
 pub use merge::{MergeProblem, merge};
 pub use result_file::WriteMode;
-pub use run::{Event, Run, SlowBoard};
+pub use resume_error::{Refusal, ResumeError};
+pub use run::Run;
 pub use tally::Tally;

@@ -1,61 +1,52 @@
-//! An ordered parallel map over a stream.
-//!
-//! One thread reads ahead within a window, rayon workers take items in batches, and the caller's
-//! thread consumes the results in order. A worker with nothing new to take helps with another's
-//! batch, so a slow item holds up no other. After that it gives its seat to the slow item's search.
+//! The threads of a run. One cuts the input into chunks, workers turn those into pieces of output,
+//! and the caller's thread hands the pieces on.
 
-use std::collections::VecDeque;
-use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock};
-use std::time::Duration;
+use std::io::{self, ErrorKind};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
-use crate::search::Solver;
-use crate::sync::{lock, wait, wait_at_most};
+use parking_lot::Mutex;
 
-/// The most items that a worker takes at once.
-const BATCH: usize = 128;
-/// The longest that a finished result, or a cancellation, goes unnoticed.
+use super::event::{Event, Reporter, SlowBoard};
+use super::journal::Journal;
+use super::piece::{Output, Piece};
+use super::queue::{Fresh, Intake, Queue};
+use super::reorder::Reorder;
+use super::work::Work;
+use super::worker::{Message, Shared, Worker};
+use crate::search::{Cancel, Limits, Options, Solver};
+use crate::threads::cannot_start;
+
+/// The longest that a cancellation or the deadline goes unnoticed.
 const TICK: Duration = Duration::from_millis(10);
+/// A worker may search a fresh board in the middle of a hard one's search.
+const STACK_BYTES: usize = 4 << 20;
 
-pub trait Item: Send + Sync + 'static {
-    /// The bytes that the item and its result may take.
-    fn weight(&self) -> usize;
+/// What the input of a run gives.
+pub enum Feed<O> {
+    Boards(Fresh),
+    /// Results that need no search.
+    Results(Piece<O>),
 }
 
-pub trait Consumer<T, R> {
-    /// Takes the next result. `false` ends the run.
-    fn take(&mut self, item: &T, result: &R) -> io::Result<bool>;
+pub trait Sink<O> {
+    fn put(&mut self, output: O) -> io::Result<()>;
 
-    /// Called before each wait, with the item waited for. `false` ends the run.
-    fn pause(&mut self, awaited: Option<&T>) -> io::Result<bool>;
+    /// Called before each wait, with the journal if the run keeps one.
+    fn flush(&mut self, _journal: Option<&Journal>) -> io::Result<()> {
+        Ok(())
+    }
 }
 
-struct Batch<T, R> {
-    slots: Vec<(T, OnceLock<R>)>,
-    claimed: AtomicUsize,
-    weight: usize,
-}
-
-struct Queue<T, R> {
-    pending: VecDeque<T>,
-    batches: VecDeque<Arc<Batch<T, R>>>,
-    /// Of everything read and not yet consumed, and of the part of that in `pending`.
-    weight: usize,
-    pending_weight: usize,
-    /// Workers that sleep and have not been woken yet.
-    sleepers: usize,
-    reader_sleeps: bool,
-    read_all: bool,
-    closed: bool,
-}
-
-struct Pipeline<T, R> {
-    queue: Mutex<Queue<T, R>>,
-    window: usize,
-    for_reader: Condvar,
-    for_workers: Condvar,
-    for_consumer: Condvar,
+pub struct Pipeline<'a, 'b, O> {
+    pub options: &'a Options,
+    pub deadline: Option<Instant>,
+    pub reporter: &'a mut Reporter<'b>,
+    pub sink: &'a mut dyn Sink<O>,
+    /// Without one, pieces go out as they come.
+    pub reorder: Option<Reorder<O>>,
 }
 
 /// Runs its function when dropped, so that a panic leaves no other thread waiting.
@@ -67,179 +58,168 @@ impl<F: FnMut()> Drop for OnExit<F> {
     }
 }
 
-/// Returns whether every item was consumed. If the run ends early, `solver` is cancelled.
-pub fn run<T: Item, R: Send + Sync + 'static>(
-    solver: &Solver,
-    items: impl Iterator<Item = T> + Send + 'static,
-    work: impl Fn(&T) -> R + Sync,
-    consumer: &mut impl Consumer<T, R>,
-) -> io::Result<bool> {
-    let options = solver.options();
-    let threads = options.thread_count();
-    let pipeline = Arc::new(Pipeline::new((options.memory / 32).min((2 << 20) + (threads << 18))));
-    let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
-
-    // Not scoped: it may be stuck in a read from a terminal when the run ends.
-    let shared = Arc::clone(&pipeline);
-    let reader = std::thread::Builder::new().spawn(move || shared.read(items))?;
-
-    let finished = pool.in_place_scope(|scope| {
-        scope.spawn_broadcast(|_, _| pipeline.work(solver, threads, &work));
-        let _stop = OnExit(|| {
-            options.cancel.cancel();
-            pipeline.close();
-        });
-        pipeline.consume(consumer)
-    })?;
-    if finished && let Err(panic) = reader.join() {
-        std::panic::resume_unwind(panic);
-    }
-    Ok(finished)
-}
-
-impl<T: Item, R> Pipeline<T, R> {
-    fn new(window: usize) -> Self {
-        let queue = Queue {
-            pending: VecDeque::new(),
-            batches: VecDeque::new(),
-            weight: 0,
-            pending_weight: 0,
-            sleepers: 0,
-            reader_sleeps: false,
-            read_all: false,
-            closed: false,
+impl<O: Output> Pipeline<'_, '_, O> {
+    /// Gives whether every board of the input has a result.
+    pub fn run(
+        mut self,
+        feed: impl Iterator<Item = io::Result<Feed<O>>> + Send + 'static,
+        work: &impl Work<Output = O>,
+    ) -> io::Result<bool> {
+        let (threads, stop) =
+            (self.options.thread_count(), Cancel::new().under(&self.options.cancel));
+        let solver = Solver::new(self.options.clone().cancel(stop.clone()));
+        let queue = Arc::new(Queue::new((self.options.memory / 64).min((threads + 2) << 18)));
+        let limits = Limits { deadline: self.deadline, ..solver.options().limits() };
+        let shared = Shared {
+            work,
+            solver: &solver,
+            limits,
+            queue: &queue,
+            begun: 0.into(),
+            has_dropped: false.into(),
         };
-        let [for_reader, for_workers, for_consumer] = Default::default();
-        Self { queue: Mutex::new(queue), window, for_reader, for_workers, for_consumer }
-    }
+        let slow: Vec<_> = (0..threads).map(|_| Mutex::new(None)).collect();
+        let (out, messages) = sync_channel(2 * threads + 8);
+        // The reader is not scoped, as it may be stuck in a read from a terminal when the run ends.
+        // So it gets only a weak sender, and the channel closes when the workers are done.
+        let out = Arc::new(out);
+        let (intake, weak_out) = (Arc::clone(&queue), Arc::downgrade(&out));
+        let read = move || read(feed, &intake, &weak_out);
+        let reader = std::thread::Builder::new().spawn(read).map_err(cannot_start)?;
 
-    fn close(&self) {
-        lock(&self.queue).closed = true;
-        self.for_reader.notify_all();
-        self.for_workers.notify_all();
-        self.for_consumer.notify_all();
-    }
-
-    fn read(&self, items: impl Iterator<Item = T>) {
-        let _finish = OnExit(|| {
-            lock(&self.queue).read_all = true;
-            self.for_consumer.notify_one();
-        });
-        for item in items {
-            let mut queue = lock(&self.queue);
-            queue.weight += item.weight();
-            queue.pending_weight += item.weight();
-            queue.pending.push_back(item);
-            self.wake_worker(&mut queue);
-            while queue.weight > self.window && !queue.closed {
-                queue.reader_sleeps = true;
-                queue = wait(&self.for_reader, queue);
-            }
-            if queue.closed {
-                return;
-            }
-        }
-    }
-
-    fn wake_worker(&self, queue: &mut Queue<T, R>) {
-        if queue.sleepers > 0 {
-            queue.sleepers -= 1;
-            self.for_workers.notify_one();
-        }
-    }
-
-    fn work(&self, solver: &Solver, threads: usize, work: impl Fn(&T) -> R) {
-        let _stop = OnExit(|| {
-            solver.options().cancel.cancel();
-            self.close();
-        });
-        let _seat = solver.sit();
-        let mut queue = lock(&self.queue);
-        while !queue.closed {
-            let Some(batch) = queue.next_batch(threads) else {
-                queue.sleepers += 1;
-                queue = solver.stand_while(|| wait(&self.for_workers, queue));
-                continue;
-            };
-            drop(queue);
-            while let Some((item, result)) = batch.slots.get(batch.claimed.fetch_add(1, Relaxed)) {
-                result.get_or_init(|| work(item));
-            }
-            drop(batch);
-            queue = lock(&self.queue);
-            // While plenty is pending, the consumer's own tick is soon enough.
-            if 2 * queue.pending_weight <= queue.weight {
-                self.for_consumer.notify_one();
-            }
-        }
-    }
-
-    fn consume(&self, consumer: &mut impl Consumer<T, R>) -> io::Result<bool> {
-        loop {
-            let queue = lock(&self.queue);
-            let Some(batch) = queue.batches.front().cloned() else {
-                if queue.read_all && queue.pending.is_empty() {
-                    return Ok(true);
-                }
-                drop(queue);
-                let ready = |queue: &Queue<T, R>| {
-                    !queue.batches.is_empty() || queue.read_all && queue.pending.is_empty()
-                };
-                if !consumer.pause(None)? || !self.nap(ready) {
-                    return Ok(false);
-                }
-                continue;
-            };
-            drop(queue);
-            for (item, result) in &batch.slots {
-                let result = loop {
-                    if let Some(result) = result.get() {
-                        break result;
-                    } else if !consumer.pause(Some(item))? || !self.nap(|_| result.get().is_some())
-                    {
-                        return Ok(false);
+        let close = || {
+            stop.cancel();
+            queue.end_intake(Intake::Closed);
+        };
+        let intake = std::thread::scope(|scope| {
+            let _stop = OnExit(close);
+            for slow in &slow {
+                let (out, shared) = (Arc::clone(&out), &shared);
+                let work = move || {
+                    let stop = OnExit(close);
+                    if Worker::new(shared, &out, slow).run() {
+                        std::mem::forget(stop);
                     }
                 };
-                if !consumer.take(item, result)? {
-                    return Ok(false);
-                }
+                let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+                builder.spawn_scoped(scope, work).map_err(cannot_start)?;
             }
-            self.release(lock(&self.queue), batch.weight);
+            drop(out);
+            self.consume(messages, &queue, &slow)
+        });
+        let stored =
+            self.reorder.as_mut().filter(|it| it.journal.is_some()).map(Reorder::store_all);
+        let waiting = self.reorder.as_ref().map_or(0, |reorder| reorder.waiting);
+        let is_whole = intake.as_ref().is_ok_and(|it| *it == Intake::Complete)
+            && !shared.has_dropped.load(Relaxed);
+        if intake.as_ref().is_ok_and(|it| *it != Intake::Closed) && !is_whole {
+            self.reporter.tally.cut_short();
+        }
+        self.reporter.report(None, waiting, 0);
+        if intake? == Intake::Complete
+            && let Err(panic) = reader.join()
+        {
+            std::panic::resume_unwind(panic);
+        }
+        stored.transpose()?;
+        self.sink.flush(None)?;
+        if self.options.cancel.is_cancelled() && !is_whole {
+            Err(ErrorKind::Interrupted.into())
+        } else {
+            Ok(is_whole)
         }
     }
 
-    /// Waits for a tick, unless `ready`. `false` if a worker has closed the pipeline.
-    fn nap(&self, ready: impl Fn(&Queue<T, R>) -> bool) -> bool {
-        let queue = lock(&self.queue);
-        ready(&queue) || !wait_at_most(&self.for_consumer, queue, TICK).closed
+    /// Hands on results until the workers are done. Gives how the intake ended.
+    fn consume(
+        &mut self,
+        messages: Receiver<Message<O>>,
+        queue: &Queue,
+        slow: &[Mutex<Option<SlowBoard>>],
+    ) -> io::Result<Intake> {
+        let mut next_tick = Instant::now();
+        loop {
+            let message = messages.try_recv().map(Ok).or_else(|_| {
+                self.sink
+                    .flush(self.reorder.as_ref().and_then(|reorder| reorder.journal.as_ref()))?;
+                io::Result::Ok(messages.recv_timeout(TICK))
+            })?;
+            let is_over = matches!(message, Err(RecvTimeoutError::Disconnected));
+            let piece = match message {
+                Ok(Message::Piece(piece)) => Some(piece),
+                Ok(Message::LongSearch(record)) => {
+                    (self.reporter.observer)(Event::LongSearch(&record));
+                    None
+                }
+                Ok(Message::Failure(error)) if error.kind() == ErrorKind::Interrupted => None,
+                Ok(Message::Failure(error)) => return Err(error),
+                Err(_) => None,
+            };
+            if !self.pass_on(piece)? {
+                return Ok(Intake::Closed);
+            } else if self.options.cancel.is_cancelled() {
+                // The workers still send what they have finished.
+                queue.end_intake(Intake::Closed);
+            }
+            let now = Instant::now();
+            if is_over {
+                return Ok(queue.intake());
+            } else if now >= next_tick {
+                next_tick = now + TICK;
+                if self.deadline.is_some_and(|deadline| now >= deadline) {
+                    queue.end_intake(Intake::Stopped);
+                }
+                let searched: Vec<_> = slow.iter().filter_map(|slow| *slow.lock()).collect();
+                let hard = (searched.len() + queue.hard_boards()) as u64;
+                let waiting = self.reorder.as_ref().map_or(0, |reorder| reorder.waiting);
+                self.reporter.report(
+                    searched.into_iter().min_by_key(|slow| slow.index),
+                    waiting,
+                    hard,
+                );
+            }
+        }
     }
 
-    fn release(&self, mut queue: MutexGuard<Queue<T, R>>, weight: usize) {
-        queue.batches.pop_front();
-        queue.weight -= weight;
-        if queue.weight <= self.window / 4 * 3 && std::mem::take(&mut queue.reader_sleeps) {
-            self.for_reader.notify_one();
+    /// Takes in a piece, and writes all that can go out. Gives whether the run goes on.
+    fn pass_on(&mut self, mut piece: Option<Piece<O>>) -> io::Result<bool> {
+        loop {
+            if let Some(reorder) = &mut self.reorder {
+                piece.into_iter().for_each(|piece| reorder.put(piece));
+                piece = reorder.take()?;
+            }
+            let Some(Piece { tally, is_resumed, invalid, output, .. }) = piece.take() else {
+                self.reorder.as_mut().map(Reorder::store_overdue).transpose()?;
+                return Ok(true);
+            };
+            self.sink.put(output)?;
+            if !self.reporter.count(&tally, is_resumed, invalid.as_ref()) {
+                return Ok(false);
+            }
         }
     }
 }
 
-impl<T: Item, R> Queue<T, R> {
-    fn next_batch(&mut self, threads: usize) -> Option<Arc<Batch<T, R>>> {
-        if self.pending.is_empty() {
-            return self
-                .batches
-                .iter()
-                .find(|batch| batch.claimed.load(Relaxed) < batch.slots.len())
-                .cloned();
+fn read<O: Output>(
+    feed: impl Iterator<Item = io::Result<Feed<O>>>,
+    queue: &Queue,
+    out: &Weak<SyncSender<Message<O>>>,
+) {
+    let _finish = OnExit(|| queue.end_intake(Intake::Complete));
+    let send = |message| out.upgrade().is_some_and(|out| out.send(message).is_ok());
+    for item in feed {
+        let goes_on = match item {
+            Ok(Feed::Boards(fresh)) => queue.push(fresh),
+            Ok(Feed::Results(piece)) => {
+                queue.intake() == Intake::Open && send(Message::Piece(piece))
+            }
+            Err(error) => {
+                send(Message::Failure(error));
+                false
+            }
+        };
+        if !goes_on {
+            return;
         }
-        let size = self.pending.len().div_ceil(4 * threads).min(BATCH);
-        let slots: Vec<_> =
-            self.pending.drain(..size).map(|item| (item, OnceLock::new())).collect();
-        let weight = slots.iter().map(|(item, _)| item.weight()).sum();
-        self.pending_weight -= weight;
-        let batch = Arc::new(Batch { slots, claimed: AtomicUsize::new(0), weight });
-        self.batches.push_back(Arc::clone(&batch));
-        Some(batch)
     }
 }

@@ -1,25 +1,32 @@
-//! A run into a file that survives being killed at any moment.
+//! A file of results that survives its run being killed at any moment.
+//!
+//! Beside `FILE` are its ledger, `FILE.meta`, and until it is whole, its journal, `FILE.pending`. A
+//! retry fills `FILE.retry`, which replaces `FILE` once it is whole.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::ledger::{self, Checkpoint, Header, Ledger, LedgerReader, Matched, Mismatch};
-use super::pipeline::Item;
-use super::run::Job;
-use super::sink::{Sink, Stream};
+use fs_err::{self as fs, File};
+use parking_lot::Mutex;
+
+use super::event::{Event, Reporter};
+use super::journal::Journal;
+use super::ledger::{self, Checkpoint, Contents, Header, Ledger, Settings};
+use super::matched::Matched;
+use super::piece::Text;
+use super::pipeline::Sink;
+use super::remaining::Remaining;
+use super::reorder::Reorder;
+use super::resume_error::Refusal;
 use super::stored::StoredReader;
-use super::{Run, Tally};
-use crate::files::{named_error, with_suffix};
-use crate::format::{Input, Record, ResultFormat};
-use crate::search::{Outcome, Solver, Status};
+use crate::files::{sync_folder_of, with_suffix};
+use crate::format::{Gauge, Input, ResultFormat};
+use crate::search::{Options, Status};
 
 /// The most work that a power cut can cost.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
-/// Resuming holds the boards between two checkpoints in memory, so they are kept to this weight.
-const CHECKPOINT_WEIGHT: usize = 2 << 20;
 
 /// What to do about a result file that exists already. Each starts one if there is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,211 +43,173 @@ pub enum WriteMode {
     RetryUnknown,
 }
 
-impl Run<'_> {
-    /// Solves `input` into the file at `path`, with what is needed to resume it in `path.meta`.
-    ///
-    /// The tally includes the results of earlier runs. A file made from other input, or under
-    /// another edge rule, format or shard, is refused; so is one that another run is writing.
-    pub fn write_file(
-        mut self,
-        mut input: Input,
+pub struct ResultFile {
+    path: PathBuf,
+    /// `FILE`, or in a retry `FILE.retry`.
+    target: File,
+    ledger: Arc<Mutex<Ledger>>,
+    gauge: Arc<Gauge>,
+    synced: Instant,
+}
+
+impl ResultFile {
+    /// `FILE`, `FILE.meta`, `FILE.pending` and `FILE.retry`.
+    pub fn own_paths(path: &Path) -> [PathBuf; 4] {
+        [
+            path.into(),
+            ledger::path_of(path),
+            with_suffix(path, ".pending"),
+            with_suffix(path, ".retry"),
+        ]
+    }
+
+    /// The file, with what is left to do, and the results that wait. `None` if an invalid board among
+    /// its results ends the run.
+    pub fn open(
+        input: Input,
         format: ResultFormat,
         path: &Path,
         mode: WriteMode,
-    ) -> io::Result<Tally> {
-        let retry_path = with_suffix(path, ".retry");
-        for own in [path, &ledger::path_of(path), &retry_path] {
-            input.exclude(own)?;
-        }
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            // A device or a pipe has nothing to overwrite or resume.
-            let out =
-                File::options().write(true).open(path).map_err(|error| named_error(path, error))?;
-            return self
-                .write(input.records(), format, out)
-                .map_err(|error| named_error(path, error));
-        }
-        let (edge, shard, gauge) = (self.options.edge, input.shard.to_string(), input.gauge());
+        options: &Options,
+        reporter: &mut Reporter,
+    ) -> io::Result<Option<(Self, Remaining, Reorder<Text>)>> {
+        let (edge, shard, gauge) = (options.edge, input.shard.to_string(), input.gauge());
         let fingerprint = input.fingerprint().map(|hash| format!("{hash:016x}"));
         let header = Header { version: ledger::VERSION, edge, format, shard, input: fingerprint };
-        let ledger = claim(path, &retry_path, &header, mode)?;
+        let (ledger, earlier) = claim(path, &header, mode)?;
+        let (ledger, covered) = (Arc::new(Mutex::new(ledger)), earlier.last().boards);
+        let (read, ahead) = Default::default();
+        let (chunks, checkpoints) = (input.chunks(), earlier.checkpoints.into_iter());
+        let (weak, cancel) = (Arc::downgrade(&ledger), options.cancel.clone());
+        let input =
+            Matched { chunks, checkpoints, ledger: weak, cancel, path: path.into(), read, ahead };
+        let mut remaining = Remaining::new(input, covered);
 
-        // A retry fills a second file, itself resumable, which replaces the first once it is whole.
-        let retry = mode == WriteMode::RetryUnknown;
-        let target = if retry { &retry_path } else { path };
-        let file = File::options().append(true).create(true).open(target);
-        let file = file.map_err(|error| named_error(target, error))?;
-        let first_try = retry.then(|| StoredReader::open(path, format, edge)).transpose()?;
-        let mut jobs =
-            jobs(Matched::new(input.records(), path)?, first_try, ledger.last.boards, path);
-        let mut sink = FileSink::new(Stream::new(file, format, edge), ledger, target);
-
+        let [_, _, journal_path, retry_path] = Self::own_paths(path);
+        let is_retry = mode == WriteMode::RetryUnknown;
+        if is_retry && retry_path.exists() {
+            absorb_retry(path, &retry_path, &header)?;
+        }
+        let target = if is_retry { &retry_path } else { path };
+        let mut file = File::options().write(true).create(true).open(target)?;
         let mut done = StoredReader::open(target, format, edge)?;
-        let (next, go_on) = self.catch_up(&mut jobs, &mut done, &mut sink)?;
-        if !go_on {
-            return Ok(self.tally);
+        if !remaining.catch_up(&mut done, reporter)? {
+            return Ok(None);
         }
-        sink.stream.out.set_len(done.bytes).map_err(|error| named_error(target, error))?;
+        done.keep_in(&mut file)?;
 
-        let (failed, failure) = mpsc::channel();
-        let rest = jobs.map_while(move |job| job.map_err(|error| failed.send(error)).ok());
-        let finished = self.drive(next.into_iter().chain(rest), Solver::solve_seated, &mut sink);
-        let synced = sink.sync();
-        let finished = finished?;
-        failure.try_recv().map_or(synced, Err)?;
-        if finished {
-            sink.ledger.record(Checkpoint { total: gauge.total(), ..sink.written })?;
-            sink.ledger.sync()?;
-            if retry {
-                fs::rename(target, path).map_err(|error| named_error(path, error))?;
-            }
+        let next = remaining.place;
+        let (journal, pending) = Journal::open(&journal_path, |piece| {
+            next <= piece.start
+                && piece.end() <= covered
+                && !(is_retry && piece.tally.of(Status::Unknown) > 0)
+        })?;
+        sync_folder_of(path)?;
+        let reorder = Reorder::new(next, options.thread_count(), Some((journal, &pending)));
+        remaining.pending = pending;
+        remaining.first_try =
+            is_retry.then(|| StoredReader::open(path, format, edge)).transpose()?;
+
+        let settings = Settings::of(options);
+        if let Some(other) = earlier.settings.filter(|other| *other != settings) {
+            (reporter.observer)(Event::OtherSettings(&other));
         }
-        Ok(self.tally)
+        ledger.lock().record_run(settings)?;
+        let file = Self { path: path.into(), target: file, ledger, gauge, synced: Instant::now() };
+        Ok(Some((file, remaining, reorder)))
     }
 
-    /// Passes over the jobs that are `done`. Gives the first that is not, and whether to go on.
-    fn catch_up(
-        &mut self,
-        jobs: &mut impl Iterator<Item = io::Result<Job>>,
-        done: &mut StoredReader,
-        sink: &mut FileSink,
-    ) -> io::Result<(Option<Job>, bool)> {
-        // Results past the last checkpoint cannot be matched with their boards, so they are redone.
-        while sink.written.boards < sink.ledger.last.boards
-            && let Some(job) = jobs.next().transpose()?
-        {
-            let Some(stored) = done.next(&job.record)? else { return Ok((Some(job), true)) };
-            sink.written.add(&job.record);
-            self.resumed += 1;
-            if !self.note(&job.record, stored.status) {
-                self.report(None);
-                return Ok((None, false));
-            } else if self.options.cancel.is_cancelled() {
-                return Err(ErrorKind::Interrupted.into());
-            }
+    /// Ends a run, which tells whether every board has a result.
+    pub fn close(mut self, is_whole: io::Result<bool>) -> io::Result<()> {
+        let synced = self.sync(None);
+        if !(is_whole? & synced.map(|()| true)?) {
+            return Ok(());
         }
-        Ok((None, true))
+        let [path, _, journal_path, retry_path] = Self::own_paths(&self.path);
+        if self.target.path() == retry_path {
+            drop(self.target);
+            fs::rename(&retry_path, &path)?;
+        }
+        // A retry that is not finished may still need the journal.
+        if !retry_path.exists() {
+            remove(&journal_path)?;
+        }
+        sync_folder_of(&path)?;
+        let mut ledger = self.ledger.lock();
+        let end =
+            Checkpoint { total: self.gauge.total(), text: self.gauge.digest(), ..ledger.last };
+        ledger.record(end)?;
+        ledger.file.sync_data()
+    }
+
+    fn sync(&mut self, journal: Option<&Journal>) -> io::Result<()> {
+        self.synced = Instant::now();
+        self.ledger.lock().file.sync_data()?;
+        journal.map(|journal| journal.file.sync_data()).transpose()?;
+        self.target.sync_data()
+    }
+}
+
+impl Sink<Text> for ResultFile {
+    fn put(&mut self, text: Text) -> io::Result<()> {
+        let written = self.target.file_mut().write_all(&text.0);
+        written.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", self.target.path().display())))
+    }
+
+    fn flush(&mut self, journal: Option<&Journal>) -> io::Result<()> {
+        if self.synced.elapsed() >= SYNC_INTERVAL { self.sync(journal) } else { Ok(()) }
     }
 }
 
 /// Takes the lock on `path`, and either checks that its ledger fits `header` or starts both anew.
-fn claim(path: &Path, retry_path: &Path, header: &Header, mode: WriteMode) -> io::Result<Ledger> {
-    let resuming = matches!(mode, WriteMode::Resume | WriteMode::RetryUnknown);
-    let refuse_existing = || match mode == WriteMode::New && path.exists() {
-        true => Err(named_error(
-            path,
-            io::Error::new(ErrorKind::AlreadyExists, "the file exists already"),
-        )),
-        false => Ok(()),
-    };
-    let has_results = || fs::metadata(path).is_ok_and(|file| file.len() > 0);
-    let no_ledger = || cannot_resume(path, "its .meta file is missing or damaged");
+fn claim(path: &Path, header: &Header, mode: WriteMode) -> io::Result<(Ledger, Contents)> {
+    let is_resumed = matches!(mode, WriteMode::Resume | WriteMode::RetryUnknown);
+    let refuse_if =
+        |condition, cause: Refusal| if condition { Err(cause.of(path)) } else { Ok(()) };
+    let has_results = || path.metadata().is_ok_and(|file| file.len() > 0);
     // Checked before the lock, to leave no ledger beside a stranger's file, and again under it.
-    refuse_existing()?;
-    if resuming && has_results() && !ledger::path_of(path).exists() {
-        return Err(no_ledger());
-    }
+    refuse_if(mode == WriteMode::New && path.exists(), Refusal::Exists)?;
+    refuse_if(is_resumed && has_results() && !ledger::path_of(path).exists(), Refusal::NoMeta)?;
     let mut ledger = Ledger::lock(path)?;
-    refuse_existing()?;
+    refuse_if(mode == WriteMode::New && path.exists(), Refusal::Exists)?;
 
-    if resuming && path.exists() {
-        match LedgerReader::open(path)? {
-            (reader, Some(earlier)) => {
-                header.conflict(&earlier).map_or(Ok(()), |why| Err(cannot_resume(path, &why)))?;
-                ledger.resume(reader)?;
-                return Ok(ledger);
-            }
-            (_, None) if has_results() => return Err(no_ledger()),
-            (_, None) => {}
+    if is_resumed && path.exists() {
+        let contents = Contents::read(&mut ledger.file)?;
+        if let Some(earlier) = &contents.header {
+            header.conflict(earlier).map_or(Ok(()), |cause| Err(cause.of(path)))?;
+            return ledger.begin(&contents, header).map(|()| (ledger, contents));
         }
+        refuse_if(has_results(), Refusal::NoMeta)?;
     }
     // Old results go before the old ledger does, so that they never stand beside a new one.
-    if let Err(error) = fs::remove_file(retry_path)
-        && error.kind() != ErrorKind::NotFound
-    {
-        return Err(named_error(retry_path, error));
-    }
-    File::create(path)
-        .and_then(|file| file.sync_all())
-        .map_err(|error| named_error(path, error))?;
-    ledger.start(header)?;
-    ledger.sync()?;
-    Ok(ledger)
+    ResultFile::own_paths(path)[2..].iter().try_for_each(|own| remove(own))?;
+    File::create(path)?.sync_all()?;
+    sync_folder_of(path)?;
+    ledger.begin(&Contents::default(), header)?;
+    ledger.file.sync_data().map(|()| (ledger, Contents::default()))
 }
 
-fn cannot_resume(path: &Path, why: &str) -> io::Error {
-    named_error(path, io::Error::new(ErrorKind::InvalidData, format!("cannot resume: {why}")))
+/// Puts the results of a retry that was cut short in place of the older ones, so that the next
+/// retry takes up all that are still unknown.
+fn absorb_retry(path: &Path, retry_path: &Path, header: &Header) -> io::Result<()> {
+    let open = |path| StoredReader::open(path, header.format, header.edge);
+    let (mut older, mut newer) = (open(path)?, open(retry_path)?);
+    while newer.next_text()?.is_some() {
+        older.next_text()?;
+    }
+    let (mut rest, mut whole) = (File::open(path)?, File::options().write(true).open(retry_path)?);
+    newer.keep_in(&mut whole)?;
+    if !older.has_ended() {
+        rest.seek(SeekFrom::Start(older.bytes))?;
+        io::copy(&mut rest, &mut whole)?;
+    }
+    whole.sync_data()?;
+    drop((older, newer, rest, whole));
+    fs::rename(retry_path, path)?;
+    sync_folder_of(path)
 }
 
-/// Each record, with its result from `first_try` if that was a verdict on one of `covered` boards.
-fn jobs<I: Iterator<Item = Record>>(
-    records: Matched<I>,
-    mut first_try: Option<StoredReader>,
-    covered: u64,
-    path: &Path,
-) -> impl Iterator<Item = io::Result<Job>> + use<I> {
-    let path = path.to_owned();
-    records.zip(0..).map(move |(record, ordinal)| {
-        let mut job = Job::from(
-            record.map_err(|Mismatch| cannot_resume(&path, "it was made from other input"))?,
-        );
-        if let Some(first_try) = first_try.as_mut().filter(|_| ordinal < covered) {
-            let stored = first_try.next(&job.record)?;
-            job.stored = stored.filter(|stored| stored.status != Status::Unknown).map(Box::new);
-        }
-        Ok(job)
-    })
-}
-
-struct FileSink {
-    stream: Stream<File>,
-    path: PathBuf,
-    ledger: Ledger,
-    /// Covers every result in the file and in the stream's buffer.
-    written: Checkpoint,
-    held_weight: usize,
-    /// When the oldest result that may not be on the disk yet was written.
-    unsynced_since: Option<Instant>,
-}
-
-impl FileSink {
-    fn new(stream: Stream<File>, ledger: Ledger, path: &Path) -> Self {
-        Self {
-            stream,
-            path: path.into(),
-            ledger,
-            written: Checkpoint::default(),
-            held_weight: 0,
-            unsynced_since: None,
-        }
-    }
-
-    fn sync(&mut self) -> io::Result<()> {
-        self.unsynced_since = None;
-        self.ledger.sync()?;
-        self.stream.out.sync_data().map_err(|error| named_error(&self.path, error))
-    }
-}
-
-impl Sink<Outcome> for FileSink {
-    fn put(&mut self, job: &Job, outcome: Option<&Outcome>) -> io::Result<()> {
-        self.written.add(&job.record);
-        self.held_weight += job.weight();
-        let full = self.stream.hold(job, outcome)?;
-        if full || self.held_weight >= CHECKPOINT_WEIGHT { self.flush() } else { Ok(()) }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        if std::mem::take(&mut self.held_weight) > 0 {
-            self.ledger.record(self.written)?;
-            self.stream.flush().map_err(|error| named_error(&self.path, error))?;
-            self.unsynced_since.get_or_insert_with(Instant::now);
-        }
-        if self.unsynced_since.is_some_and(|since| since.elapsed() >= SYNC_INTERVAL) {
-            self.sync()
-        } else {
-            Ok(())
-        }
-    }
+fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+        .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }

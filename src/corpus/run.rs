@@ -1,239 +1,228 @@
-use std::io::{self, ErrorKind, Write};
-use std::time::Duration;
+//! The entry to a run over many boards.
 
-use super::Tally;
-use super::pipeline::{self, Consumer, Item};
-use super::sink::{Each, Sink, Stream};
-use super::stored::Stored;
-use crate::format::{InputError, Record, ResultFormat};
-use crate::puzzle::Board;
-use crate::search::{Count, CountOptions, Limit, Options, Outcome, Solver, Status, Watch};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-/// What a [`Run`] tells its observer.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// A board could not be read. It has an `invalid` result in its place.
-    Invalid(&'a InputError),
-    /// Sent often while the run lasts, and once more as it ends, however it ends.
-    #[non_exhaustive]
-    Progress {
-        /// The results so far.
-        tally: &'a Tally,
-        /// How many of them an earlier run had written.
-        resumed: u64,
-        /// The board whose result is next, if it is being searched.
-        awaited: Option<SlowBoard>,
-    },
-}
+use super::event::{Event, Reporter};
+use super::journal::Journal;
+use super::piece::Text;
+use super::pipeline::{Feed, Pipeline, Sink};
+use super::reorder::Reorder;
+use super::result_file::{ResultFile, WriteMode};
+use super::tally::Tally;
+use super::work::{Inspecting, Solving, Work};
+use crate::format::{Chunk, INSPECTION_HEADER, Input, Record, ResultFormat};
+use crate::search::{Count, CountOptions, Options, Outcome};
 
-/// A search in progress.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct SlowBoard {
-    /// The board's index.
-    pub index: u64,
-    /// The time spent on it.
-    pub elapsed: Duration,
-    /// The fewest blocks left so far.
-    pub left: usize,
-}
-
-/// A run over many boards. Records are read ahead on another thread; results come in input order.
+/// A run over many boards, in which no board holds up another. Records are read ahead on another
+/// thread. Results come in input order, and those that have to wait do so in a temporary file.
 ///
-/// If the run is [cancelled](crate::Cancel), it ends with an [`ErrorKind::Interrupted`] error, and
-/// boards that were cut short get no result.
+/// If the run is [cancelled](crate::Cancel), it ends with an [`io::ErrorKind::Interrupted`] error,
+/// and boards that were cut short get no result.
 #[must_use]
 pub struct Run<'a> {
-    pub(super) options: Options,
-    fail_fast: bool,
-    observer: Box<dyn FnMut(Event) + 'a>,
-    pub(super) tally: Tally,
-    pub(super) resumed: u64,
-}
-
-/// A record on its way through the pipeline.
-pub(super) struct Job {
-    pub record: Record,
-    /// A result from an earlier run, which stands in for a search.
-    pub stored: Option<Box<Stored>>,
-    watch: Watch,
-}
-
-impl From<Record> for Job {
-    fn from(record: Record) -> Self {
-        Self { record, stored: None, watch: Watch::default() }
-    }
-}
-
-impl Item for Job {
-    fn weight(&self) -> usize {
-        let board =
-            self.record.board.as_ref().map_or(256, |board| board.piles().len() + board.blocks());
-        let stored = self.stored.as_ref().map_or(0, |stored| stored.text.len());
-        size_of::<(Self, Outcome)>()
-            + board
-            + stored
-            + self.record.id.as_ref().map_or(0, String::len)
-    }
-}
-
-/// What the search of a board gives.
-pub(super) trait Searched: Send + Sync + 'static {
-    fn status(&self) -> Status;
-    fn limit(&self) -> Option<Limit>;
-}
-
-impl Searched for Outcome {
-    fn status(&self) -> Status {
-        self.status()
-    }
-
-    fn limit(&self) -> Option<Limit> {
-        self.limit()
-    }
-}
-
-impl Searched for Count {
-    fn status(&self) -> Status {
-        self.status()
-    }
-
-    fn limit(&self) -> Option<Limit> {
-        self.limit()
-    }
+    options: Options,
+    total_timeout: Option<Duration>,
+    unordered: bool,
+    reporter: Reporter<'a>,
 }
 
 impl<'a> Run<'a> {
     /// A run that goes on past bad records and reports to nobody.
     pub fn new(options: Options) -> Self {
-        Self {
-            options,
-            fail_fast: false,
-            observer: Box::new(|_| ()),
-            tally: Tally::default(),
-            resumed: 0,
-        }
+        let (observer, tally) = (Box::new(|_: Event| ()), Tally::default());
+        let reporter = Reporter { observer, fail_fast: false, tally, resumed: 0 };
+        Self { options, total_timeout: None, unordered: false, reporter }
     }
 
     /// Ends the run after the result of the first board that cannot be read.
-    pub fn fail_fast(self, fail_fast: bool) -> Self {
-        Self { fail_fast, ..self }
+    pub fn fail_fast(mut self, fail_fast: bool) -> Self {
+        self.reporter.fail_fast = fail_fast;
+        self
     }
 
     /// Sends events to `observer`, on the calling thread.
-    pub fn observe(self, observer: impl FnMut(Event) + 'a) -> Self {
-        Self { observer: Box::new(observer), ..self }
+    pub fn observe(mut self, observer: impl FnMut(Event) + 'a) -> Self {
+        self.reporter.observer = Box::new(observer);
+        self
+    }
+
+    /// The time for the whole run. At its end, the boards that were begun are unknown, and the later
+    /// ones get no result.
+    ///
+    /// ```
+    /// use pusherboy::{Options, corpus::Run, format::Record};
+    /// let endless = (0..).map(|index| Record::new(index, "..a".parse().unwrap()));
+    /// let run = Run::new(Options::new()).total_timeout(std::time::Duration::from_millis(20));
+    /// assert!(run.unordered(true).solve(endless, |_, _| Ok(()))?.is_cut_short());
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn total_timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
+        Self { total_timeout: timeout.into(), ..self }
+    }
+
+    /// Gives each result as it is found. A result file and the judge format cannot be unordered.
+    pub fn unordered(self, unordered: bool) -> Self {
+        Self { unordered, ..self }
     }
 
     /// Solves each board and hands it to `each`, without an outcome if it could not be read.
     pub fn solve(
-        mut self,
+        self,
         records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
         each: impl FnMut(&Record, Option<&Outcome>) -> io::Result<()>,
     ) -> io::Result<Tally> {
-        self.drive(records.into_iter().map(Job::from), Solver::solve_seated, &mut Each(each))?;
-        Ok(self.tally)
-    }
-
-    /// Solves each board and writes its result to `out`, which is flushed whenever the run waits.
-    pub fn write(
-        mut self,
-        records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
-        format: ResultFormat,
-        out: impl Write,
-    ) -> io::Result<Tally> {
-        let mut sink = Stream::new(out, format, self.options.edge);
-        self.drive(records.into_iter().map(Job::from), Solver::solve_seated, &mut sink)?;
-        Ok(self.tally)
+        self.drive(singly(records), &Solving::keeping(), &mut Each(each))
     }
 
     /// Counts the answers of each board and hands the count to `each`, as [`Self::solve`] does.
     ///
     /// The tally is by [`Count::status`].
     pub fn count(
-        mut self,
+        self,
         records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
         wanted: &CountOptions,
         each: impl FnMut(&Record, Option<&Count>) -> io::Result<()>,
     ) -> io::Result<Tally> {
-        let count = |solver: &Solver, board: &Board, watch: &Watch| {
-            solver.count_seated(board, wanted, watch)
+        self.drive(singly(records), wanted, &mut Each(each))
+    }
+
+    /// Solves each board and writes its result to `out`, which is flushed whenever the run waits.
+    pub fn write(
+        self,
+        records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
+        format: ResultFormat,
+        out: impl Write,
+    ) -> io::Result<Tally> {
+        self.write_chunks(singly(records), format, out)
+    }
+
+    /// [`Self::write`], but faster: the threads that solve the boards also parse them.
+    pub fn write_input(
+        self,
+        input: Input,
+        format: ResultFormat,
+        out: impl Write,
+    ) -> io::Result<Tally> {
+        self.write_chunks(input.chunks(), format, out)
+    }
+
+    /// Writes each board's [`Inspection`](crate::Inspection) to `out`, as `jsonl` or `csv`. In the
+    /// tally, a board is unsolvable if the analysis refutes it, and otherwise unknown.
+    pub fn inspect(
+        self,
+        input: Input,
+        format: ResultFormat,
+        mut out: impl Write,
+    ) -> io::Result<Tally> {
+        let is_csv = format == ResultFormat::Csv;
+        out.write_all(if is_csv { INSPECTION_HEADER.as_bytes() } else { b"" })?;
+        self.drive(input.chunks(), &Inspecting { is_csv }, &mut Stream(out))
+    }
+
+    /// Solves `input` into the file at `path`, with what is needed to resume it in `path.meta`.
+    ///
+    /// The tally includes the results of earlier runs. A file made from other input, or under
+    /// another edge rule, format or shard, is refused with a [`ResumeError`](super::ResumeError);
+    /// so is one that another run is writing.
+    pub fn write_file(
+        mut self,
+        mut input: Input,
+        format: ResultFormat,
+        path: &Path,
+        mode: WriteMode,
+    ) -> io::Result<Tally> {
+        ResultFile::own_paths(path).iter().try_for_each(|own| input.exclude(own))?;
+        if self.unordered {
+            return Err(refuse("a result file keeps input order, so it cannot be unordered"));
+        } else if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+            // A device or a pipe has nothing to overwrite or resume.
+            return self.write_input(
+                input,
+                format,
+                fs_err::File::options().write(true).open(path)?,
+            );
+        }
+        let (deadline, options, reporter) = (self.deadline(), &self.options, &mut self.reporter);
+        let Some((mut file, feed, reorder)) =
+            ResultFile::open(input, format, path, mode, options, reporter)?
+        else {
+            reporter.report(None, 0, 0);
+            return Ok(reporter.tally);
         };
-        self.drive(records.into_iter().map(Job::from), count, &mut Each(each))?;
-        Ok(self.tally)
+        let pipeline =
+            Pipeline { options, deadline, reporter, sink: &mut file, reorder: Some(reorder) };
+        let is_whole = pipeline.run(feed, &Solving::writing(format, options.edge));
+        file.close(is_whole).map(|()| self.reporter.tally)
     }
 
-    /// Returns whether every job was done; if not, `fail_fast` ended the run.
-    pub(super) fn drive<R: Searched>(
-        &mut self,
-        jobs: impl Iterator<Item = Job> + Send + 'static,
-        search: impl Fn(&Solver, &Board, &Watch) -> R + Sync,
-        sink: &mut impl Sink<R>,
-    ) -> io::Result<bool> {
-        let solver = Solver::new(
-            self.options.clone().cancel(crate::Cancel::new().under(&self.options.cancel)),
-        );
-        let work = |job: &Job| {
-            let board = job.record.board.as_ref().ok().filter(|_| job.stored.is_none())?;
-            Some(search(&solver, board, &job.watch))
-        };
-        let finished = pipeline::run(&solver, jobs, work, &mut Driver { run: self, sink });
-        self.report(None);
-        let finished = finished?;
-        sink.flush()?;
-        if !finished && self.options.cancel.is_cancelled() {
-            return Err(ErrorKind::Interrupted.into());
+    fn write_chunks(
+        self,
+        chunks: impl Iterator<Item = Chunk> + Send + 'static,
+        format: ResultFormat,
+        mut out: impl Write,
+    ) -> io::Result<Tally> {
+        if self.unordered && format == ResultFormat::Judge {
+            return Err(refuse(
+                "unordered results need the jsonl or csv format, which name their boards",
+            ));
         }
-        Ok(finished)
+        out.write_all(format.header().as_bytes())?;
+        let work = Solving::writing(format, self.options.edge);
+        self.drive(chunks, &work, &mut Stream(out))
     }
 
-    pub(super) fn report(&mut self, awaited: Option<SlowBoard>) {
-        (self.observer)(Event::Progress { tally: &self.tally, resumed: self.resumed, awaited });
+    fn drive<W: Work>(
+        mut self,
+        chunks: impl Iterator<Item = Chunk> + Send + 'static,
+        work: &W,
+        sink: &mut dyn Sink<W::Output>,
+    ) -> io::Result<Tally> {
+        let feed = chunks.scan(0, |next, chunk| {
+            let start = std::mem::replace(next, *next + chunk.len() as u64);
+            Some(Ok(Feed::Boards((start, chunk))))
+        });
+        let (deadline, options, reporter) = (self.deadline(), &self.options, &mut self.reporter);
+        let reorder = (!self.unordered).then(|| Reorder::new(0, options.thread_count(), None));
+        Pipeline { options, deadline, reporter, sink, reorder }.run(feed, work)?;
+        Ok(self.reporter.tally)
     }
 
-    /// Counts a result. Returns whether the run goes on.
-    pub(super) fn note(&mut self, record: &Record, status: Status) -> bool {
-        self.tally.add(status);
-        if let Err(error) = &record.board {
-            (self.observer)(Event::Invalid(error));
-        }
-        if self.tally.total().is_multiple_of(4096) {
-            self.report(None);
-        }
-        !(self.fail_fast && status == Status::Invalid)
+    fn deadline(&self) -> Option<Instant> {
+        Instant::now().checked_add(self.total_timeout?)
     }
 }
 
-struct Driver<'a, 'b, S> {
-    run: &'a mut Run<'b>,
-    sink: &'a mut S,
+fn singly(
+    records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
+) -> impl Iterator<Item = Chunk> + Send + 'static {
+    records.into_iter().map(|record| Chunk::from_iter([record]))
 }
 
-impl<R: Searched, S: Sink<R>> Consumer<Job, Option<R>> for Driver<'_, '_, S> {
-    fn take(&mut self, job: &Job, result: &Option<R>) -> io::Result<bool> {
-        if result.as_ref().and_then(R::limit) == Some(Limit::Cancelled) {
-            return Ok(false);
-        }
-        self.sink.put(job, result.as_ref())?;
-        let stored = job.stored.as_ref().map(|stored| stored.status);
-        let status = result.as_ref().map(R::status).or(stored).unwrap_or(Status::Invalid);
-        // Boards that need no search never look at the cancel handle themselves.
-        let cancelled =
-            self.run.tally.total() % 256 == 255 && self.run.options.cancel.is_cancelled();
-        Ok(self.run.note(&job.record, status) && !cancelled)
+fn refuse(why: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, why)
+}
+
+/// A caller's function.
+struct Each<F>(F);
+
+impl<R, F: FnMut(&Record, Option<&R>) -> io::Result<()>> Sink<Vec<(Record, Option<R>)>>
+    for Each<F>
+{
+    fn put(&mut self, results: Vec<(Record, Option<R>)>) -> io::Result<()> {
+        results.iter().try_for_each(|(record, result)| self.0(record, result.as_ref()))
+    }
+}
+
+struct Stream<W>(W);
+
+impl<W: Write> Sink<Text> for Stream<W> {
+    fn put(&mut self, text: Text) -> io::Result<()> {
+        self.0.write_all(&text.0)
     }
 
-    fn pause(&mut self, awaited: Option<&Job>) -> io::Result<bool> {
-        self.sink.flush()?;
-        let slow = |job: &Job| {
-            job.watch.progress().map(|(elapsed, left)| SlowBoard {
-                index: job.record.index,
-                elapsed,
-                left,
-            })
-        };
-        self.run.report(awaited.and_then(slow));
-        Ok(!self.run.options.cancel.is_cancelled())
+    fn flush(&mut self, _: Option<&Journal>) -> io::Result<()> {
+        self.0.flush()
     }
 }

@@ -1,21 +1,31 @@
 //! The results that an earlier run left in a file.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::files::named_error;
+use fs_err::File;
+
+use super::piece::{Piece, Text};
+use super::resume_error::Refusal;
+use crate::format::csv::is_unfinished;
 use crate::format::{Answer, Record, ResultFormat};
 use crate::puzzle::{EdgeRule, verify};
 use crate::search::Status;
 
 /// More than any result can take, even with the longest `id` written as escapes.
-const MAX_LINE: u64 = 8 << 20;
+const MAX_RESULT: u64 = 8 << 20;
 
 /// One whole result.
 pub struct Stored {
-    pub text: String,
+    text: Vec<u8>,
     pub status: Status,
+}
+
+impl Stored {
+    pub fn add_to(self, piece: &mut Piece<Text>, record: &Record) {
+        piece.count(record, self.status);
+        piece.output.0.extend(self.text);
+    }
 }
 
 pub struct StoredReader {
@@ -25,60 +35,63 @@ pub struct StoredReader {
     format: ResultFormat,
     edge: EdgeRule,
     lines: u64,
-    /// The length of the results read so far.
+    /// The length of the header and the results read so far.
     pub bytes: u64,
 }
 
 impl StoredReader {
     pub fn open(path: &Path, format: ResultFormat, edge: EdgeRule) -> io::Result<Self> {
-        let file = File::open(path).map_err(|error| named_error(path, error))?;
-        Ok(Self {
-            path: path.into(),
-            file: Some(BufReader::new(file)),
-            format,
-            edge,
-            lines: 0,
-            bytes: 0,
-        })
+        let file = Some(BufReader::new(File::open(path)?));
+        let mut reader = Self { path: path.into(), file, format, edge, lines: 0, bytes: 0 };
+        if !format.header().is_empty() {
+            reader.next_text()?;
+        }
+        Ok(reader)
     }
 
     /// The next result, which must be that of `record`. `None` at the end or at a torn tail.
     pub fn next(&mut self, record: &Record) -> io::Result<Option<Stored>> {
         let line = self.lines + 1;
-        let Some(text) = self.next_text().map_err(|error| named_error(&self.path, error))? else {
-            self.file = None;
-            return Ok(None);
-        };
-        match Answer::from_text(self.format, &text).filter(|answer| self.belongs_to(answer, record))
-        {
-            Some(answer) => {
-                self.bytes += text.len() as u64;
-                Ok(Some(Stored { text, status: answer.status }))
-            }
-            None => {
-                let (path, label) = (self.path.display(), record.label());
-                Err(io::Error::new(
-                    ErrorKind::InvalidData,
-                    format!(
-                        "{path}:{line}: this is not a result of {label}, so the file cannot be resumed"
-                    ),
-                ))
-            }
+        let Some(text) = self.next_text()? else { return Ok(None) };
+        let answer =
+            str::from_utf8(&text).ok().and_then(|text| Answer::from_text(self.format, text));
+        match answer.filter(|answer| self.belongs_to(answer, record)) {
+            Some(answer) => Ok(Some(Stored { text, status: answer.status })),
+            None => Err(Refusal::OtherResult { line, board: record.label() }.of(&self.path)),
         }
     }
 
-    fn next_text(&mut self) -> io::Result<Option<String>> {
-        let Some(file) = &mut self.file else { return Ok(None) };
-        let mut bytes = Vec::new();
-        for _ in 0..if self.format == ResultFormat::Judge { 3 } else { 1 } {
-            let count = file.take(MAX_LINE).read_until(b'\n', &mut bytes)?;
+    pub fn next_text(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let Some(mut file) = self.file.take() else { return Ok(None) };
+        let (mut text, mut lines, mut rest) = (Vec::new(), 0, file.by_ref().take(MAX_RESULT));
+        while match self.format {
+            ResultFormat::Judge => lines < 3,
+            ResultFormat::Jsonl => lines < 1,
+            ResultFormat::Csv => lines < 1 || is_unfinished(&text),
+        } {
             // A machine that dies can leave zeros where the last blocks were never written.
-            if count == 0 || !bytes.ends_with(b"\n") || bytes.contains(&0) {
+            if rest.read_until(b'\n', &mut text)? == 0
+                || !text.ends_with(b"\n")
+                || text.contains(&0)
+            {
                 return Ok(None);
             }
-            self.lines += 1;
+            lines += 1;
         }
-        String::from_utf8(bytes).map(Some).map_err(io::Error::other)
+        (self.file, self.lines, self.bytes) =
+            (Some(file), self.lines + lines, self.bytes + text.len() as u64);
+        Ok(Some(text))
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.file.is_none()
+    }
+
+    /// Cuts the same file down to what has been read, and leaves it ready for more results.
+    pub fn keep_in(&self, file: &mut File) -> io::Result<()> {
+        file.set_len(self.bytes)?;
+        file.seek(SeekFrom::Start(self.bytes))?;
+        file.write_all(if self.bytes == 0 { self.format.header().as_bytes() } else { b"" })
     }
 
     fn belongs_to(&self, answer: &Answer, record: &Record) -> bool {

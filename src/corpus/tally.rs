@@ -1,25 +1,44 @@
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::search::Status;
 
 /// How many boards have each status.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally([u64; Status::ALL.len()]);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    counts: [u64; Status::ALL.len()],
+    is_cut_short: bool,
+}
 
 impl Tally {
     /// The boards with this status.
     pub fn of(&self, status: Status) -> u64 {
-        self.0[status as usize]
+        self.counts[status as usize]
     }
 
     /// All boards.
     pub fn total(&self) -> u64 {
-        self.0.iter().sum()
+        self.counts.iter().sum()
     }
 
     /// Counts one more board.
     pub fn add(&mut self, status: Status) {
-        self.0[status as usize] += 1;
+        self.counts[status as usize] += 1;
+    }
+
+    /// Whether the [total timeout](crate::corpus::Run::total_timeout) ended the run before its
+    /// input did.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short
+    }
+
+    pub(super) fn cut_short(&mut self) {
+        self.is_cut_short = true;
+    }
+
+    pub(super) fn add_all(&mut self, other: &Self) {
+        self.counts.iter_mut().zip(other.counts).for_each(|(own, more)| *own += more);
     }
 }
 

@@ -1,44 +1,104 @@
 //! A run of boards on its way to whoever parses them.
-#![allow(dead_code, reason = "the pipeline is moving to chunks")]
 
-use super::record::Record;
+use std::collections::VecDeque;
+use std::sync::Arc;
 
-pub struct Chunk(Vec<Record>);
+use super::clean::Layout;
+use super::jsonl;
+use super::raw_lines::Line;
+use super::record::{Parsed, Record};
 
-impl Chunk {
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
+/// One board of the input, which may not be parsed yet.
+pub enum Item {
+    /// Its text is at this place in that of the chunk, and began on this line of the file.
+    Clean(Layout, usize, u64),
+    Json(Box<Line>),
+    Parsed(Box<Parsed>),
+    Record(Box<Record>),
+}
 
-    /// The index of one of its boards.
-    pub fn index(&self, at: usize) -> u64 {
-        self.0[at].index
+impl Item {
+    #[inline]
+    pub fn into_record(self, index: u64, text: &[u8], file: &Arc<str>) -> Record {
+        let parsed = match self {
+            Self::Clean(layout, at, line) => Parsed::new(line, Ok(layout.board(&text[at..]))),
+            Self::Json(line) => jsonl::parse(*line),
+            Self::Parsed(parsed) => *parsed,
+            Self::Record(record) => return *record,
+        };
+        parsed.into_record(index, file)
     }
 
     /// Roughly the memory that it takes.
     pub fn bytes(&self) -> usize {
-        let cells =
-            |record: &Record| record.board.as_ref().map_or(256, |board| board.piles().len());
-        self.0.iter().map(|record| size_of::<Record>() + cells(record)).sum()
+        let text = |id: &Option<String>, json: &Option<Box<str>>| {
+            256 + id.as_ref().map_or(0, String::len) + json.as_deref().map_or(0, str::len)
+        };
+        let cells = |board: &crate::puzzle::Board| board.piles().len();
+        match self {
+            Self::Clean(layout, ..) => size_of::<(u64, Self)>() + layout.bytes(),
+            Self::Json(line) => 128 + line.text.len(),
+            Self::Parsed(it) => text(&it.id, &it.json) + it.board.as_ref().map_or(0, cells),
+            Self::Record(it) => text(&it.id, &it.json) + it.board.as_ref().map_or(0, cells),
+        }
+    }
+}
+
+/// Items of one file, after their indices.
+#[derive(Default)]
+pub struct Chunk {
+    pub(super) items: VecDeque<(u64, Item)>,
+    pub(super) text: Arc<Vec<u8>>,
+    pub(super) file: Arc<str>,
+    /// Of all the items that it has had.
+    pub bytes: usize,
+}
+
+impl Chunk {
+    pub fn push(&mut self, record: Record) {
+        let (index, item) = (record.index, Item::Record(record.into()));
+        self.bytes += item.bytes();
+        self.items.push_back((index, item));
     }
 
     /// Keeps the first `at` boards, and gives the rest.
     pub fn split_off(&mut self, at: usize) -> Self {
-        Self(self.0.split_off(at))
+        // A name of its own spares two threads a shared reference count.
+        let (text, file) = (Arc::clone(&self.text), Arc::from(&*self.file));
+        Self { items: self.items.split_off(at), text, file, bytes: 0 }
+    }
+
+    /// Moves the boards of `next` to its end, unless they need another text or name.
+    pub fn append(&mut self, next: &mut Self) -> bool {
+        let fits = next.text.is_empty() && self.file == next.file;
+        if fits {
+            self.items.append(&mut next.items);
+            self.bytes += next.bytes;
+        }
+        fits
     }
 }
 
-impl From<Vec<Record>> for Chunk {
-    fn from(records: Vec<Record>) -> Self {
-        Self(records)
+impl FromIterator<Record> for Chunk {
+    fn from_iter<T: IntoIterator<Item = Record>>(records: T) -> Self {
+        let mut chunk = Self::default();
+        records.into_iter().for_each(|record| chunk.push(record));
+        chunk
     }
 }
 
-impl IntoIterator for Chunk {
+impl Iterator for Chunk {
     type Item = Record;
-    type IntoIter = std::vec::IntoIter<Record>;
 
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
+    #[inline]
+    fn next(&mut self) -> Option<Record> {
+        let (index, item) = self.items.pop_front()?;
+        Some(item.into_record(index, &self.text, &self.file))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.items.len(), Some(self.items.len()))
     }
 }
+
+impl ExactSizeIterator for Chunk {}

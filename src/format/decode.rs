@@ -1,60 +1,65 @@
-//! From bytes as they were saved to UTF-8: gzip and UTF-16 are recognised by their first bytes.
+//! From bytes as they were saved to text.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use flate2::read::MultiGzDecoder;
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::GzDecoder;
+use niffler::send::compression::Format;
 
 pub type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
+/// The bytes by which `niffler` knows a compression.
+const MAGIC: usize = 5;
+
 pub fn decode(raw: Bytes) -> io::Result<Bytes> {
-    let (mut head, mut bytes) = peek(raw)?;
-    if head == [0x1F, 0x8B] {
-        (head, bytes) = peek(Box::new(MultiGzDecoder::new(bytes)))?;
+    let (head, mut bytes) = peek(raw, MAGIC)?;
+    match niffler::send::sniff(Box::new(&head[..])).map(|(_, format)| format) {
+        Ok(Format::Gzip) => bytes = Box::new(Gzip(Some(GzDecoder::new(BufReader::new(bytes))))),
+        Ok(Format::Bzip) => {
+            return Err(io::Error::other("it is packed with bzip2: unpack it first"));
+        }
+        Ok(_) => bytes = niffler::send::get_reader(bytes).map_err(io::Error::other)?.0,
+        Err(_) => {}
     }
-    let unit = match head[..] {
-        [0xFF, 0xFE] | [1..=0xFF, 0] => u16::from_le_bytes,
-        [0xFE, 0xFF] | [0, 1..=0xFF] => u16::from_be_bytes,
-        _ => return Ok(bytes),
+    // Release 0.1 read UTF-16 without a byte-order mark.
+    let (head, bytes) = peek(bytes, 2)?;
+    let encoding = match head[..] {
+        [1..=0xFF, 0] => Some(UTF_16LE),
+        [0, 1..=0xFF] => Some(UTF_16BE),
+        _ => None,
     };
-    Ok(Box::new(Utf16 { bytes, unit, undecoded: Vec::new(), decoded: Cursor::default() }))
+    Ok(Box::new(
+        DecodeReaderBytesBuilder::new().encoding(encoding).utf8_passthru(true).build(bytes),
+    ))
 }
 
-/// The first two bytes, and a reader that still has them.
-fn peek(mut bytes: Bytes) -> io::Result<(Vec<u8>, Bytes)> {
+/// The first bytes, and a reader that still has them.
+fn peek(mut bytes: Bytes, count: usize) -> io::Result<(Vec<u8>, Bytes)> {
     let mut head = Vec::new();
-    bytes.by_ref().take(2).read_to_end(&mut head)?;
+    bytes.by_ref().take(count as u64).read_to_end(&mut head)?;
     // A terminal must not be asked again after it has signalled the end.
-    let rest = if head.len() < 2 { Box::new(io::empty()) } else { bytes };
+    let rest = if head.len() < count { Box::new(io::empty()) } else { bytes };
     Ok((head.clone(), Box::new(Cursor::new(head).chain(rest))))
 }
 
-struct Utf16<'a> {
-    bytes: Bytes<'a>,
-    unit: fn([u8; 2]) -> u16,
-    undecoded: Vec<u8>,
-    decoded: Cursor<String>,
-}
+/// Gzip members one after another. Unlike `MultiGzDecoder`, it allows the zeros of padding.
+struct Gzip<R>(Option<GzDecoder<R>>);
 
-impl Read for Utf16<'_> {
+impl<R: BufRead> Read for Gzip<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let ready = self.decoded.read(out)?;
-            if ready > 0 || out.is_empty() {
-                return Ok(ready);
+        while let Some(member) = &mut self.0 {
+            if let count @ 1.. = member.read(out)? {
+                return Ok(count);
             }
-            let count = self.bytes.read(out)?;
-            if count == 0 && self.undecoded.is_empty() {
-                return Ok(0);
-            } else if count == 0 {
-                return Err(io::Error::other("the UTF-16 text ends in the middle of a character"));
+            let rest = member.get_mut();
+            while rest.fill_buf()?.first() == Some(&0) {
+                rest.consume(1);
             }
-            self.undecoded.extend(&out[..count]);
-            let mut units: Vec<u16> =
-                self.undecoded.as_chunks().0.iter().copied().map(self.unit).collect();
-            // The first half of a surrogate pair waits for the second.
-            units.pop_if(|last| (0xD800..0xDC00).contains(last));
-            self.undecoded.drain(..2 * units.len());
-            self.decoded = Cursor::new(String::from_utf16_lossy(&units));
+            let has_more = !rest.fill_buf()?.is_empty();
+            self.0 =
+                self.0.take().filter(|_| has_more).map(|done| GzDecoder::new(done.into_inner()));
         }
+        Ok(0)
     }
 }

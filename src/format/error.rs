@@ -39,8 +39,6 @@ pub struct LineError {
     pub cause: String,
 }
 
-pub type Fault = LineError;
-
 impl LineError {
     pub fn new(line: u64, cause: impl Display) -> Self {
         Self { line, cause: cause.to_string() }
@@ -73,7 +71,6 @@ impl Display for Warning {
 
 /// Where warnings go. By default, nowhere.
 #[derive(Clone)]
-#[allow(dead_code)]
 pub struct WarningHandler(pub Arc<dyn Fn(&Warning) + Send + Sync + RefUnwindSafe>);
 
 impl Default for WarningHandler {

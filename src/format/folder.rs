@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::answers::AnswerReader;
 use super::error::Warning;
 use super::reader::Reader;
 use crate::files::with_suffix;
@@ -60,5 +61,32 @@ fn has_meta(results: &Path) -> bool {
 }
 
 fn reason_to_skip(entry: &DirEntry) -> Option<&'static str> {
-    (!entry.file_type().is_file()).then_some("it is not a regular file")
+    let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_ascii_lowercase());
+    let stem = name.split(['.', '-']).next().unwrap_or_default();
+    if !entry.file_type().is_file() {
+        Some("it is not a regular file")
+    } else if matches!(stem, "readme" | "license" | "licence" | "copying" | "changelog") {
+        Some("it is documentation")
+    } else if name.ends_with(".md") && !has_a_board(path) {
+        Some("it is Markdown that holds no board")
+    } else {
+        (holds_output(path) && !holds_boards(path)).then_some("it holds results")
+    }
+}
+
+/// A word by itself also reads as a board, but has no empty cell.
+fn has_a_board(path: &Path) -> bool {
+    let boards = File::open(path).into_iter().flat_map(|file| Reader::new("", file, None));
+    boards.filter_map(|record| record.board.ok()).any(|board| board.piles().contains(&0))
+}
+
+/// Whether a file begins as the output of `solve`, `count` or `inspect` does.
+fn holds_output(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(1 << 12).read_to_end(&mut start));
+    let is_table = start.starts_with(b"index,id,");
+    let is_json =
+        start.starts_with(b"{\"index\":") && memchr::memmem::find(&start, b"\"rows\"").is_none();
+    let answers = || AnswerReader::open(path).into_iter().flatten().take(8);
+    is_table || is_json || answers().map(|answer| answer.is_ok()).min() == Some(true)
 }

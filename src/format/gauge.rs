@@ -1,16 +1,17 @@
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::shard::Shard;
 
-/// How far an [`Input`](super::Input) has been read.
+/// How far an [`Input`](crate::format::Input) has been read.
 #[derive(Debug, Default)]
 pub struct Gauge {
     /// 0 if it is not known.
     size: AtomicU64,
     bytes: AtomicU64,
     boards: AtomicU64,
-    finished: AtomicBool,
+    /// A hash of all the text, once it has been read.
+    digest: OnceLock<u64>,
 }
 
 impl Gauge {
@@ -26,13 +27,17 @@ impl Gauge {
         self.boards.store(boards, Relaxed);
     }
 
-    pub(super) fn finish(&self) {
-        self.finished.store(true, Release);
+    pub(super) fn finish(&self, digest: u64) {
+        self.digest.get_or_init(|| digest);
+    }
+
+    pub(crate) fn digest(&self) -> Option<u64> {
+        self.digest.get().copied()
     }
 
     /// The number of boards in all shards, once the input has been read to its end.
     pub(crate) fn total(&self) -> Option<u64> {
-        self.finished.load(Acquire).then(|| self.boards.load(Relaxed))
+        self.digest().map(|_| self.boards.load(Relaxed))
     }
 
     /// How many boards `shard` will have: a guess from the size of the files, until they are read.

@@ -101,8 +101,8 @@ impl Input {
     pub(crate) fn chunks(self) -> Chunks {
         self.gauge.set_size(self.files.iter().map(|path| regular_size(path)).sum());
         let Self { files, format, shard, gauge, on_warning, .. } = self;
-        drop(on_warning);
-        Chunks { files: files.into_iter(), reader: None, format, shard, gauge, index: 0 }
+        let (files, shard) = (files.into_iter(), Some(shard));
+        Chunks { files, format, shard, gauge, on_warning, ..Chunks::default() }
     }
 
     /// Makes sure that writing to `output` destroys no boards, and that it is not read back.

@@ -1,10 +1,13 @@
 //! The contest's format: width, height and rows, with any white space between.
 
+use super::clean::Layout;
 use super::error::LineError;
-use super::lines::{Line, LineReader};
+use super::lines::LineReader;
+use super::raw_lines::Line;
 use super::record::Parsed;
-use super::text::{could_be_row, excerpt, is_blank, is_dotted, is_integer, words};
-use crate::puzzle::{Board, BoardError, pile_of_letter};
+use super::text::{could_be_row, excerpt, is_blank, is_dotted, is_integer, join_spaced};
+use super::text::{is_mixed_case, labelled_size, might_be_row, words};
+use crate::puzzle::{Board, BoardError};
 
 /// A number where a width or a height could stand.
 struct Number {
@@ -18,31 +21,55 @@ pub struct JudgeParser {
     line: Line,
     used: usize,
     numbers: Vec<Number>,
-    /// After a fault, everything up to the next header belongs to the bad board.
+    /// After an error, everything up to the next header belongs to the bad board.
     recovering: bool,
     last_width: usize,
+    boards: u64,
+    /// The number of boards, if the file begins with it.
+    count: Option<Number>,
 }
 
 impl JudgeParser {
-    pub fn next(&mut self, lines: &mut LineReader) -> Option<Parsed> {
-        if self.used == self.line.text.len()
-            && self.numbers.is_empty()
-            && let Some((board, bytes)) = read_clean(lines.buffered())
-        {
-            (self.recovering, self.last_width) = (false, board.width());
-            return Some(Parsed::new(lines.consume(bytes, board.height() as u64 + 2), Ok(board)));
+    /// Takes the next board if it is clean: adds it to `text`, and gives its layout and its line.
+    #[inline]
+    pub fn next_clean(
+        &mut self,
+        lines: &mut LineReader,
+        text: &mut Vec<u8>,
+    ) -> Option<(Layout, u64)> {
+        if self.used < self.line.text.len() || !self.numbers.is_empty() {
+            return None;
         }
-        let parsed = match self.header(lines).transpose()? {
-            Ok([width, height]) => Parsed::new(width.line, self.rows(lines, &width, &height)),
-            Err(fault) => Parsed::new(fault.line, Err(fault)),
+        let bytes = lines.buffered();
+        let layout = Layout::of(bytes)?;
+        text.extend(&bytes[..layout.bytes()]);
+        (self.recovering, self.last_width, self.boards) =
+            (false, layout.width.into(), self.boards + 1);
+        Some((layout, lines.consume(layout.bytes(), u64::from(layout.height) + 2, self.last_width)))
+    }
+
+    pub fn next(&mut self, lines: &mut LineReader) -> Option<Parsed> {
+        let parsed = match self.header(lines) {
+            Ok(Some([width, height])) => Parsed::new(width.line, self.rows(lines, &width, &height)),
+            Err(error) => Parsed::refused(error),
+            Ok(None) => {
+                let Number { line, text } =
+                    self.count.take_if(|it| it.text.parse() != Ok(self.boards))?;
+                let (count, boards) = (excerpt(&text), self.boards);
+                let cause =
+                    format!("{count} is read as the number of boards, but there are {boards}");
+                lines.warn(line, cause);
+                return None;
+            }
         };
-        self.recovering = parsed.board.is_err();
+        (self.recovering, self.boards) = (parsed.board.is_err(), self.boards + 1);
         Some(parsed)
     }
 
     /// The next word, left in place.
     fn peek(&mut self, lines: &mut LineReader) -> Result<Option<&str>, LineError> {
-        if self.used == self.line.text.len() {
+        if self.used == self.line.text.len() || self.line.text[self.used..].starts_with('#') {
+            self.used = self.line.text.len();
             let Some(line) = lines.next_filled() else { return Ok(None) };
             line.whole()?;
             (self.line, self.used) = (line, 0);
@@ -59,26 +86,46 @@ impl JudgeParser {
 
     /// The two numbers just before the next row.
     fn header(&mut self, lines: &mut LineReader) -> Result<Option<[Number; 2]>, LineError> {
-        let mut title = None;
+        // The error if no board follows a title, and the size if the title ends with one.
+        let (mut title, mut labelled) = (None, None);
         loop {
             let recovering = self.recovering;
             let word = self.peek(lines).map(|word| word.map(|word| is_size(word, recovering)));
-            let word = word.inspect_err(|_| self.numbers.clear())?;
-            let (at_end, numeric) = (word.is_none(), word == Some(true));
-            if !at_end && !recovering && title.is_none() && self.is_title() {
-                title = Some(self.not_a_header());
+            let Some(is_number) = word.inspect_err(|_| self.numbers.clear())? else {
+                // Contests often end their input with zeros.
+                let is_end = self.numbers.iter().all(|number| number.text == "0");
+                let first = self.numbers.drain(..).next().filter(|_| !is_end && !recovering);
+                return first.map(|first| first.without_rows()).or(title).map_or(Ok(None), Err);
+            };
+            let may_be_count =
+                self.boards == 0 && self.count.is_none() && self.numbers.len() % 2 == 1;
+            let size = labelled_size(&self.line.text).map(|(_, size)| size.map(String::from));
+            if (self.numbers.is_empty() || may_be_count && self.numbers.len() == 1)
+                && (!recovering || size.is_some())
+                && self.is_title()
+            {
+                self.count = self.numbers.pop().or(self.count.take());
+                labelled =
+                    size.map(|size| size.map(|text| Number { line: self.line.number, text }));
+                title = title.or(Some(self.not_a_header()));
+                if might_be_row(&self.line.text) {
+                    lines.warn_of_skipping(&self.line, "a title");
+                }
                 self.used = self.line.text.len();
-            } else if numeric {
+            } else if is_number {
                 let (line, text) = (self.line.number, self.take().into());
                 self.numbers.push(Number { line, text });
                 if self.numbers.len() == 4 {
-                    let line = self.numbers[0].line;
-                    self.numbers.drain(..2);
-                    return Err(LineError::new(
-                        line,
-                        "the width and height are not followed by rows",
-                    ));
+                    let first = self.numbers.drain(..2).next();
+                    first
+                        .filter(|_| !recovering)
+                        .map_or(Ok(()), |first| Err(first.without_rows()))?;
                 }
+            } else if recovering && words(&self.line.text[self.used..]).next().is_some_and(is_integer) {
+                self.numbers.clear();
+                self.take();
+            } else if may_be_count && self.numbers.len() == 3 {
+                self.count = Some(self.numbers.remove(0));
             } else {
                 if self.numbers.len() % 2 == 1 {
                     let Number { line, text } = self.numbers.remove(0);
@@ -91,26 +138,26 @@ impl JudgeParser {
                         ));
                     }
                 }
-                match std::mem::take(&mut self.numbers).try_into() {
-                    Ok(header) => return Ok(Some(header)),
-                    Err(_) if at_end => return title.map_or(Ok(None), Err),
-                    Err(_) if !recovering => {
-                        return Err(title.unwrap_or_else(|| self.not_a_header()));
-                    }
-                    Err(_) => _ = self.take(),
+                match std::mem::take(&mut self.numbers).try_into().ok().or(labelled.take()) {
+                    Some(header) => return Ok(Some(header)),
+                    None if !recovering => return Err(title.unwrap_or_else(|| self.not_a_header())),
+                    None => _ = self.take(),
                 }
             }
         }
     }
 
-    /// Whether the line just begun is neither a header nor a row left over from the last board.
+    /// Whether the line just begun has no header, and nothing that is clearly a row.
     fn is_title(&self) -> bool {
         let text = &self.line.text;
-        self.used == 0
-            && self.numbers.is_empty()
-            && !words(text).take(2).all(is_integer)
-            && !is_dotted(text)
-            && !(could_be_row(text) && text.len() == self.last_width)
+        let has_row =
+            words(text).any(|word| word.starts_with('.') || word.contains("..") && is_dotted(word));
+        let is_header =
+            words(text).take_while(|word| !word.starts_with('#')).take(2).all(is_integer);
+        let is_board =
+            has_row && text.contains(|c: char| c.is_ascii_digit()) && !is_mixed_case(text);
+        let is_row = is_dotted(text) || (could_be_row(text) && text.len() == self.last_width);
+        self.used == 0 && !(is_header || is_board || is_row)
     }
 
     fn not_a_header(&self) -> LineError {
@@ -118,7 +165,7 @@ impl JudgeParser {
         let surplus = self.last_width > 0 && could_be_row(found);
         let hint =
             if surplus { " (has the board above more rows than its height says?)" } else { "" };
-        self.line.fault(format_args!(
+        self.line.error(format_args!(
             "expected a board's width and height, found {}{hint}",
             excerpt(found)
         ))
@@ -141,13 +188,16 @@ impl JudgeParser {
                     format_args!("the board ends after {row} of its {height} rows"),
                 ));
             }
-            Board::read_row(self.take(), width, &mut piles).map_err(|error| {
-                let swapped =
-                    row == 0 && error == BoardError::RowLength { expected: width, found: height };
-                let hint =
-                    if swapped { " (the width comes first: are the two swapped?)" } else { "" };
-                self.line.fault(format_args!("{error}{hint}"))
-            })?;
+            let line = self.line.text.split('#').next().filter(|_| self.used == 0 && width > 1);
+            let spaced = line.and_then(join_spaced).inspect(|_| self.used = self.line.text.len());
+            Board::read_row(spaced.as_deref().unwrap_or_else(|| self.take()), width, &mut piles)
+                .map_err(|error| {
+                    let swapped = row == 0
+                        && error == BoardError::RowLength { expected: width, found: height };
+                    let hint =
+                        if swapped { " (the width comes first: are the two swapped?)" } else { "" };
+                    self.line.error(format_args!("{error}{hint}"))
+                })?;
         }
         self.last_width = width;
         Board::new(width, height, piles).map_err(|error| LineError::new(first_line, error))
@@ -155,6 +205,10 @@ impl JudgeParser {
 }
 
 impl Number {
+    fn without_rows(&self) -> LineError {
+        LineError::new(self.line, "expected a width, a height and then rows, which have '.' and letters for cells, not digits")
+    }
+
     fn side(&self, name: &str) -> Result<usize, LineError> {
         let side = self.text.parse().ok().filter(|side| (1..=Board::MAX_SIDE).contains(side));
         side.ok_or_else(|| {
@@ -169,30 +223,4 @@ impl Number {
 /// Among rows, a word such as `010` is a row written in digits, not the next header.
 fn is_size(word: &str, among_rows: bool) -> bool {
     is_integer(word) && !(among_rows && word.len() > 1 && word.starts_with('0'))
-}
-
-/// The fast path: a whole board, one item a line, at the start of `bytes`, and its length.
-fn read_clean(bytes: &[u8]) -> Option<(Board, usize)> {
-    let (width, rest) = read_side(bytes)?;
-    let (height, mut rest) = read_side(rest)?;
-    Board::check_size(width, height).ok()?;
-    let mut piles = Vec::with_capacity(width * height);
-    for _ in 0..height {
-        let (row, after) = rest.split_at_checked(width)?;
-        piles.extend_from_slice(row);
-        rest = after_line_end(after)?;
-    }
-    piles.iter_mut().for_each(|cell| *cell = pile_of_letter(*cell));
-    // Anything that is no cell has become a pile too tall for a board.
-    Some((Board::new(width, height, piles).ok()?, bytes.len() - rest.len()))
-}
-
-fn read_side(bytes: &[u8]) -> Option<(usize, &[u8])> {
-    let digits = bytes.iter().take(3).take_while(|byte| byte.is_ascii_digit()).count();
-    let side = bytes[..digits].iter().fold(0, |side, digit| 10 * side + usize::from(digit - b'0'));
-    Some((side, after_line_end(&bytes[digits..]).filter(|_| bytes[0] != b'0')?))
-}
-
-fn after_line_end(bytes: &[u8]) -> Option<&[u8]> {
-    bytes.strip_prefix(b"\n").or_else(|| bytes.strip_prefix(b"\r\n"))
 }

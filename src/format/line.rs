@@ -1,11 +1,15 @@
 //! One board a line: rows between commas, the game's query string, or a page that holds one.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
+use html_escape::decode_html_entities;
+
 use super::error::LineError;
-use super::lines::{Line, LineReader};
+use super::lines::LineReader;
+use super::raw_lines::Line;
 use super::record::Parsed;
-use super::text::{could_be_row, excerpt, is_blank, is_cell, is_dotted};
+use super::text::{could_be_row, excerpt, is_blank, is_cell, is_dotted, might_be_row};
 use crate::puzzle::Board;
 
 #[derive(Default)]
@@ -14,6 +18,8 @@ pub struct LineParser {
     chosen: bool,
     lines_read: u64,
     boards_read: u64,
+    /// The lines so far that could also be the rows of a sheet.
+    columns_read: u64,
     page: Option<Page>,
 }
 
@@ -28,7 +34,7 @@ struct Page {
 /// Whether a line belongs to a web page. Without a value after it, the word could be part of a row.
 pub fn is_markup(text: &str) -> bool {
     let sets_level = |(_, after): (&str, &str)| after.contains('=');
-    text.starts_with('<')
+    text.strip_prefix('<').is_some_and(|rest| rest.contains(['>', ' ', '!']) && !is_row_list(rest))
         || text.to_ascii_lowercase().split_once("flashvars").is_some_and(sets_level)
 }
 
@@ -66,15 +72,26 @@ impl LineParser {
             self.lines_read += 1;
             let text = match line.whole() {
                 Ok(text) => text,
-                Err(fault) => return Some((fault.line, Err(fault.cause))),
+                Err(error) => return Some((error.line, Err(error.cause))),
             };
             if self.page.is_some() || (self.boards_read == 0 && is_markup(text)) {
                 let new_page = || Page { first_line: line.number, ..Page::default() };
                 self.page.get_or_insert_with(new_page).scan(&line);
             } else if text.contains("board=") {
-                return Some((line.number, read_query(&unescape(unquote(text)))));
+                return Some((line.number, read_query(&decode_html_entities(unquote(text)))));
             } else if !self.skips_as_title(text, lines) {
-                return Some((line.number, self.read_list(unquote(text))));
+                let board = self.read_list(unquote(text));
+                let is_column =
+                    !self.chosen && board.as_ref().is_ok_and(|board| board.width() == 1);
+                self.columns_read += u64::from(is_column);
+                if is_column && self.columns_read == 2 && self.boards_read == 1 {
+                    let cause = "each line is read as a board of one column; for a sheet, with a cell \
+                                 between commas, give --input-format grid";
+                    lines.warn(line.number, cause);
+                }
+                return Some((line.number, board));
+            } else if might_be_row(text) || text.contains('=') {
+                lines.warn_of_skipping(&line, "a title");
             }
         }
     }
@@ -101,7 +118,7 @@ impl Page {
         if line.text.to_ascii_lowercase().contains("<html") {
             self.last_query.clear();
         }
-        let text = unescape(&line.text);
+        let text = decode_html_entities(&line.text);
         for piece in text.split(|c| matches!(c, '"' | '\'' | '<' | '>') || is_blank(c)) {
             let has = |name| parameters(piece).any(|(key, _)| key == name);
             if has("board") && (has("x") || has("y")) && piece != self.last_query {
@@ -118,42 +135,26 @@ fn unquote(text: &str) -> &str {
     inside('"').or_else(|| inside('\'')).unwrap_or(text)
 }
 
-/// Undoes the escapes that pages and URLs give to the characters of a level.
-fn unescape(text: &str) -> String {
-    let escapes = [
-        ("&amp;", "&"),
-        ("&#38;", "&"),
-        ("&quot;", "\""),
-        ("%2C", ","),
-        ("%2c", ","),
-        ("%2E", "."),
-        ("%2e", "."),
-    ];
-    escapes.iter().fold(text.into(), |text: String, (escape, plain)| text.replace(escape, plain))
-}
-
-fn parameters(query: &str) -> impl Iterator<Item = (&str, &str)> {
-    // A question mark ends an address, but inside a board it is a fault to report.
+fn parameters(query: &str) -> impl Iterator<Item = (Cow<'_, str>, Cow<'_, str>)> {
+    // A question mark ends an address, but inside a board it is an error to report.
     let address = query.split_once('?').filter(|(address, _)| !address.contains('='));
-    let pairs =
-        address.map_or(query, |(_, rest)| rest).split('&').filter_map(|pair| pair.split_once('='));
-    pairs.map(|(key, value)| (key.trim_matches(is_blank), value.trim_matches(is_blank)))
+    form_urlencoded::parse(address.map_or(query, |(_, rest)| rest).as_bytes())
 }
 
 fn read_query(query: &str) -> Result<Board, String> {
     let value = |name: &str| {
-        let mut values = parameters(query).filter(|(key, _)| *key == name);
+        let mut values = parameters(query).filter(|(key, _)| key.trim_matches(is_blank) == name);
         match (values.next(), values.next()) {
             (_, Some(_)) => Err(format!("{name}= is given twice")),
-            (first, None) => Ok(first.map(|(_, value)| value)),
+            (first, None) => Ok(first.map(|(_, value)| value.trim_matches(is_blank).to_owned())),
         }
     };
-    let board = read_rows(value("board")?.ok_or("the line has no board= parameter")?)?;
+    let board = read_rows(&value("board")?.ok_or("the line has no board= parameter")?)?;
     for (name, side, what) in [("x", board.width(), "columns"), ("y", board.height(), "rows")] {
         if let Some(given) = value(name)?.filter(|given| given.parse() != Ok(side)) {
             return Err(format!(
                 "{name}= says {}, but the board has {side} {what}",
-                excerpt(given)
+                excerpt(&given)
             ));
         }
     }

@@ -1,11 +1,13 @@
-use std::io::{Cursor, Read};
-use std::sync::Arc;
+//! The boards of one stream.
+
+use std::io::Read;
 
 use super::board_format::BoardFormat;
+use super::chunk::Item;
 use super::detect::detect;
 use super::error::InputError;
 use super::grid::GridParser;
-use super::jsonl;
+use super::jsonl::JsonSplitter;
 use super::judge::JudgeParser;
 use super::line::LineParser;
 use super::lines::LineReader;
@@ -16,11 +18,66 @@ enum Parser {
     Judge(JudgeParser),
     Grid(GridParser),
     Line(LineParser),
-    Jsonl,
+    Jsonl(JsonSplitter),
+}
+
+/// Cuts a stream into boards, and parses only what it must to find where they end.
+pub(super) struct Splitter<'a> {
+    pub lines: LineReader<'a>,
+    format: Option<BoardFormat>,
+    parser: Option<Parser>,
+}
+
+impl<'a> Splitter<'a> {
+    pub fn new(name: &str, bytes: impl Read + Send + 'a, format: Option<BoardFormat>) -> Self {
+        Self { lines: LineReader::new(name, Box::new(bytes)), format, parser: None }
+    }
+
+    /// The next board, if it is clean and has been read already. Its text is added to `text`.
+    #[inline]
+    pub fn next_clean(&mut self, text: &mut Vec<u8>) -> Option<Item> {
+        let Some(Parser::Judge(parser)) = &mut self.parser else { return None };
+        let at = text.len();
+        parser.next_clean(&mut self.lines, text).map(|(layout, line)| Item::Clean(layout, at, line))
+    }
+
+    /// The next board. It may wait for input.
+    pub fn next(&mut self) -> Option<Item> {
+        let Self { lines, format, .. } = self;
+        let parser = self.parser.get_or_insert_with(|| {
+            lines.raw.may_split = true;
+            let (found, sheet) = detect(lines, *format);
+            lines.raw.may_split = found == BoardFormat::Judge;
+            match found {
+                BoardFormat::Judge => Parser::Judge(JudgeParser::default()),
+                BoardFormat::Grid => Parser::Grid(GridParser::new(sheet)),
+                BoardFormat::Line => Parser::Line(LineParser::new(format.is_some())),
+                BoardFormat::Jsonl => Parser::Jsonl(JsonSplitter::default()),
+            }
+        });
+        let parsed = |parsed| Item::Parsed(Box::new(parsed));
+        let refused = |error| parsed(Parsed::refused(error));
+        let item = match parser {
+            Parser::Judge(parser) => parser.next(lines).map(parsed),
+            Parser::Grid(parser) => parser.next(lines).map(parsed),
+            Parser::Line(parser) => parser.next(lines).map(parsed),
+            Parser::Jsonl(splitter) => {
+                splitter.next(lines).map(|text| text.map(Box::new).map_or_else(refused, Item::Json))
+            }
+        };
+        // A board that ran into a read error may be incomplete, so the error takes its place.
+        lines.take_failure().map(refused).or(item)
+    }
+
+    fn record(&mut self, index: u64, text: &mut Vec<u8>) -> Option<Record> {
+        text.clear();
+        let item = self.next_clean(text).or_else(|| self.next())?;
+        Some(item.into_record(index, text, &self.lines.name))
+    }
 }
 
 /// Reads the boards of one stream, in bounded memory. A bad board is one [`Record`] with an error,
-/// and reading goes on at the next.
+/// and reading goes on at the next. For warnings, read through an [`Input`](super::Input).
 ///
 /// ```
 /// use pusherboy::format::Reader;
@@ -29,24 +86,27 @@ enum Parser {
 /// assert_eq!(reader.next().unwrap().board.unwrap_err().line(), 2);
 /// assert!(reader.next().unwrap().board.is_ok());
 /// ```
-pub struct Reader {
-    name: Arc<str>,
-    lines: LineReader<'static>,
-    format: Option<BoardFormat>,
-    parser: Option<Parser>,
-    index: u64,
-}
+pub struct Reader(Box<dyn Iterator<Item = Record> + Send>);
 
 impl Reader {
     /// A reader that calls its stream `name` in errors. Without a `format`, it detects one.
     pub fn new(name: &str, bytes: impl Read + Send + 'static, format: Option<BoardFormat>) -> Self {
-        Self {
-            name: name.into(),
-            lines: LineReader::new(Box::new(bytes)),
-            format,
-            parser: None,
-            index: 0,
-        }
+        Self(Box::new(Self::borrowing(name, bytes, format)))
+    }
+
+    /// [`Self::new`] for bytes that are borrowed.
+    ///
+    /// ```
+    /// let text = String::from("3 1 ..a  3 1 a..");
+    /// assert_eq!(pusherboy::format::Reader::borrowing("text", text.as_bytes(), None).count(), 2);
+    /// ```
+    pub fn borrowing<'a, R: Read + Send + 'a>(
+        name: &str,
+        bytes: R,
+        format: Option<BoardFormat>,
+    ) -> impl Iterator<Item = Record> + Send + use<'a, R> {
+        let (mut splitter, mut text) = (Splitter::<'a>::new(name, bytes, format), Vec::new());
+        (0..).map_while(move |index| splitter.record(index, &mut text))
     }
 }
 
@@ -54,29 +114,7 @@ impl Iterator for Reader {
     type Item = Record;
 
     fn next(&mut self) -> Option<Record> {
-        let Self { lines, format, .. } = self;
-        let parser = self.parser.get_or_insert_with(|| {
-            lines.may_split = true;
-            let found = format.unwrap_or_else(|| detect(lines));
-            lines.may_split = found == BoardFormat::Judge;
-            match found {
-                BoardFormat::Judge => Parser::Judge(JudgeParser::default()),
-                BoardFormat::Grid => Parser::Grid(GridParser::default()),
-                BoardFormat::Line => Parser::Line(LineParser::new(format.is_some())),
-                BoardFormat::Jsonl => Parser::Jsonl,
-            }
-        });
-        let parsed = match parser {
-            Parser::Judge(parser) => parser.next(lines),
-            Parser::Grid(parser) => parser.next(lines),
-            Parser::Line(parser) => parser.next(lines),
-            Parser::Jsonl => jsonl::next(lines),
-        };
-        // A board that ran into a read error may be incomplete, so the error takes its place.
-        let failed = lines.take_failure().map(|fault| Parsed::new(fault.line, Err(fault)));
-        let parsed = failed.or(parsed)?;
-        self.index += 1;
-        Some(parsed.into_record(self.index - 1, &self.name))
+        self.0.next()
     }
 }
 
@@ -89,5 +127,5 @@ impl Iterator for Reader {
 /// # Ok::<(), pusherboy::format::InputError>(())
 /// ```
 pub fn parse(text: &str) -> Result<Vec<Board>, InputError> {
-    Reader::new("<text>", Cursor::new(text.to_owned()), None).map(|record| record.board).collect()
+    Reader::borrowing("<text>", text.as_bytes(), None).map(|record| record.board).collect()
 }

@@ -24,15 +24,14 @@ pub struct Record {
     /// The board.
     pub board: Result<Board, InputError>,
     file: Option<Arc<str>>,
-    /// The other members of a JSON board, as written, each after a comma.
-    #[allow(dead_code)]
-    pub(super) others: Option<Box<str>>,
+    /// The board's JSON object, if that has other fields than `id` and `rows`.
+    pub(super) json: Option<Box<str>>,
 }
 
 impl Record {
     /// A record for a board that is in memory already.
     pub fn new(index: u64, board: Board) -> Self {
-        Self { index, id: None, line: 0, board: Ok(board), file: None, others: None }
+        Self { index, id: None, line: 0, board: Ok(board), file: None, json: None }
     }
 
     /// The name of its file, or `<stdin>`; `None` if it came from no file.
@@ -59,19 +58,23 @@ pub struct Parsed {
     pub line: u64,
     pub id: Option<String>,
     pub board: Result<Board, LineError>,
-    pub others: Option<Box<str>>,
+    pub json: Option<Box<str>>,
 }
 
 impl Parsed {
     pub fn new(line: u64, board: Result<Board, LineError>) -> Self {
-        Self { line, id: None, board, others: None }
+        Self { line, id: None, board, json: None }
+    }
+
+    pub fn refused(error: LineError) -> Self {
+        Self::new(error.line, Err(error))
     }
 
     #[inline]
     pub fn into_record(self, index: u64, file: &Arc<str>) -> Record {
-        let Self { line, id, board, others } = self;
+        let Self { line, id, board, json } = self;
         let board = board.map_err(|error| error.in_file(file));
-        Record { index, id, line, board, file: Some(Arc::clone(file)), others }
+        Record { index, id, line, board, file: Some(Arc::clone(file)), json }
     }
 }
 
@@ -84,6 +87,7 @@ struct Stored {
     line: u64,
     rows: Vec<String>,
     error: Option<(u64, String)>,
+    json: Option<Box<str>>,
 }
 
 impl From<Record> for Stored {
@@ -96,6 +100,7 @@ impl From<Record> for Stored {
             index: record.index,
             id: record.id,
             line: record.line,
+            json: record.json,
         }
     }
 }
@@ -103,12 +108,14 @@ impl From<Record> for Stored {
 impl TryFrom<Stored> for Record {
     type Error = BoardError;
 
-    fn try_from(Stored { index, id, file, line, rows, error }: Stored) -> Result<Self, BoardError> {
+    fn try_from(
+        Stored { index, id, file, line, rows, error, json }: Stored,
+    ) -> Result<Self, BoardError> {
         let file = file.map(Arc::from);
         let board = match error.zip(file.as_ref()) {
             Some(((line, cause), file)) => Err(LineError { line, cause }.in_file(file)),
             None => Ok(Board::from_rows(&rows)?),
         };
-        Ok(Self { index, id, line, board, file, others: None })
+        Ok(Self { index, id, line, board, file, json })
     }
 }

@@ -18,10 +18,15 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(escape).collect()
 }
 
-/// `text` as a JSON string. It also escapes what JSON allows but a terminal might act on.
+/// `text` as a JSON string.
 pub fn json_string(text: &str) -> String {
-    let mut json = String::with_capacity(text.len() + 2);
-    for c in serde_json::Value::from(text).to_string().chars() {
+    printable_json(&serde_json::Value::from(text).to_string())
+}
+
+/// Escapes what the strings of JSON on one line may hold, but a terminal might act on.
+pub fn printable_json(text: &str) -> String {
+    let mut json = String::with_capacity(text.len());
+    for c in text.chars() {
         if is_unprintable(c) {
             json += &format!("\\u{:04x}", u32::from(c));
         } else {
@@ -71,4 +76,27 @@ pub fn could_be_row(text: &str) -> bool {
 pub fn is_dotted(text: &str) -> bool {
     let dots = text.matches(['.', '…']).count();
     text.starts_with(['.', '…']) || (dots >= 2 && 3 * dots >= text.chars().count())
+}
+
+/// Whether `text` has letters of both cases, as a name does and a row does not.
+pub fn is_mixed_case(text: &str) -> bool {
+    text.contains(char::is_uppercase) && text.contains(char::is_lowercase)
+}
+
+/// Whether a line that is taken for a title could also be rows, with a slip in them.
+pub fn might_be_row(text: &str) -> bool {
+    let slips = text.chars().filter(|&c| !is_cell(c) && c != ',').count();
+    slips <= 1 && (!is_mixed_case(text) || text.trim_end_matches('.').contains('.'))
+}
+
+/// The cells of a row that has white space between all of them.
+pub fn join_spaced(text: &str) -> Option<String> {
+    words(text).all(|word| word.chars().count() == 1).then(|| words(text).collect())
+}
+
+/// The label and the two numbers of a line such as `Case #1: 3 7`.
+pub fn labelled_size(text: &str) -> Option<(&str, [&str; 2])> {
+    let (label, size) = text.rsplit_once(':')?;
+    let size: [&str; 2] = words(size).collect::<Vec<_>>().try_into().ok()?;
+    size.iter().all(|side| is_integer(side)).then_some((label, size))
 }

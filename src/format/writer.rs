@@ -1,7 +1,11 @@
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use serde_json::value::RawValue;
+
 use super::board_format::BoardFormat;
-use super::text::json_string;
+use super::record::Record;
+use super::text::{json_string, printable_json};
 use crate::puzzle::{Board, pile_letter};
 
 /// Writes boards in one format. Give it a buffered writer.
@@ -21,6 +25,22 @@ impl<W: Write> BoardWriter<W> {
 
     /// Writes one board. Only [`BoardFormat::Jsonl`] has a place for the `id`.
     pub fn write(&mut self, board: &Board, id: Option<&str>) -> io::Result<()> {
+        self.write_with(board, id, None)
+    }
+
+    /// Writes a board that has been read, as `jsonl` with all the fields that it had. A record
+    /// without a board is an error.
+    pub fn write_record(&mut self, record: &Record) -> io::Result<()> {
+        let board = record.board.as_ref().map_err(|error| io::Error::other(error.clone()))?;
+        self.write_with(board, record.id.as_deref(), record.json.as_deref())
+    }
+
+    fn write_with(
+        &mut self,
+        board: &Board,
+        id: Option<&str>,
+        json: Option<&str>,
+    ) -> io::Result<()> {
         let (text, width, height) = (&mut self.text, board.width(), board.height());
         text.clear();
         match self.format {
@@ -33,6 +53,15 @@ impl<W: Write> BoardWriter<W> {
                 text.push(b'{');
                 if let Some(id) = id {
                     write!(text, "\"id\":{},", json_string(id))?;
+                }
+                let fields: Option<BTreeMap<String, &RawValue>> =
+                    json.map(serde_json::from_str).transpose()?;
+                for (name, value) in
+                    fields.iter().flatten().filter(|(name, _)| *name != "id" && *name != "rows")
+                {
+                    // JSON allows these only between its tokens.
+                    let value = printable_json(&value.get().replace(['\n', '\t'], ""));
+                    write!(text, "{}:{value},", json_string(name))?;
                 }
                 text.extend(b"\"rows\":[\"");
             }

@@ -1,3 +1,6 @@
+use std::ops::RangeInclusive;
+
+use super::rng::Rng;
 use crate::named::named;
 use crate::puzzle::{Board, BoardError, Cell, EdgeRule};
 
@@ -8,15 +11,17 @@ pub enum Kind {
     /// Played backwards from an empty board, so it comes with an answer.
     #[default]
     Solvable,
-    /// Blocks scattered at random. Most such boards are unsolvable.
+    /// Blocks scattered at random. Sparse ones are mostly unsolvable, and dense ones mostly solvable.
     Random,
     /// A solvable board with one pile or block moved, proved unsolvable under the edge rule.
     NearMiss,
     /// A solvable board that is proved to have exactly one route under the edge rule.
     Unique,
+    /// A unique board whose route has one start cell, so that a judge can compare text.
+    OneAnswer,
 }
 
-named!(Kind { Solvable => "solvable", Random => "random", NearMiss => "near-miss", Unique => "unique" });
+named!(Kind { Solvable => "solvable", Random => "random", NearMiss => "near-miss", Unique => "unique", OneAnswer => "one-answer" });
 
 /// Why boards cannot be made from a [`Recipe`].
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -31,7 +36,7 @@ pub enum GenerateError {
     TooFull { blocks: usize, capacity: usize },
     #[error("found no {kind} board of this size with {blocks} blocks: {}", advice(*.kind))]
     NotFound { kind: Kind, blocks: usize },
-    #[error("cannot start threads: {0}")]
+    #[error("cannot start threads: {0}; ask for fewer with --threads")]
     Threads(String),
 }
 
@@ -62,7 +67,12 @@ pub struct Recipe {
     pub(super) merge: f64,
     pub(super) border: bool,
     pub(super) over_edge: f64,
+    /// If present, the size and blocks above are only those that fit most easily.
+    ranges: Option<Ranges>,
 }
+
+/// Widths, heights and blocks.
+type Ranges = (RangeInclusive<usize>, RangeInclusive<usize>, Option<RangeInclusive<usize>>);
 
 impl Recipe {
     /// Solvable boards with exactly `blocks` blocks, from seed 0, in the default style.
@@ -79,7 +89,32 @@ impl Recipe {
             merge: 0.15,
             border: false,
             over_edge: 0.0,
+            ranges: None,
         }
+    }
+
+    /// As [`Self::new`], with a width, a height and blocks drawn for each board. Without a range of
+    /// `blocks`, a board has four fifths of its width plus its height.
+    pub fn ranged(
+        width: RangeInclusive<usize>,
+        height: RangeInclusive<usize>,
+        blocks: impl Into<Option<RangeInclusive<usize>>>,
+    ) -> Self {
+        let blocks = blocks.into();
+        let fewest =
+            blocks.as_ref().map_or(usual_blocks(*width.start(), *height.start()), |it| *it.start());
+        let largest = Self::new(*width.end(), *height.end(), fewest);
+        let is_one = [&width, &height].into_iter().chain(&blocks).all(|it| it.start() == it.end());
+        Self { ranges: (!is_one).then_some((width, height, blocks)), ..largest }
+    }
+
+    /// A recipe of one size, if this one has ranges.
+    pub(super) fn draw(&self, rng: impl FnOnce() -> Rng) -> Option<Self> {
+        let ((widths, heights, blocks), mut rng) = (self.ranges.as_ref()?, rng());
+        let mut pick = |range: &RangeInclusive<usize>| rng.between(*range.start(), *range.end());
+        let (width, height) = (pick(widths), pick(heights));
+        let blocks = blocks.as_ref().map_or(usual_blocks(width, height), pick);
+        Some(Self { width, height, blocks, ranges: None, ..*self })
     }
 
     /// The kind of board.
@@ -138,6 +173,16 @@ impl Recipe {
     pub(super) fn check(&self) -> Result<(), GenerateError> {
         let refuse = |why| Err(GenerateError::Setting(why));
         Board::check_size(self.width, self.height)?;
+        if let Some((widths, heights, blocks)) = &self.ranges {
+            Board::check_size(*widths.start(), *heights.start())?;
+            if [widths, heights]
+                .into_iter()
+                .chain(blocks)
+                .any(|it| it.is_empty() || *it.end() > Board::MAX_BLOCKS)
+            {
+                return refuse("a range must ascend, and end at 65535 or less");
+            }
+        }
         if self.blocks > Board::MAX_BLOCKS {
             return Err(BoardError::TooManyBlocks { found: self.blocks }.into());
         }
@@ -161,4 +206,8 @@ impl Recipe {
         }
         Ok(())
     }
+}
+
+fn usual_blocks(width: usize, height: usize) -> usize {
+    width.saturating_add(height).saturating_mul(4) / 5
 }

@@ -4,7 +4,7 @@
 //! which boards a seed gives, so it has to depend on the board alone, not on the solver of the day.
 
 use crate::position::{Position, Word, with_word};
-use crate::puzzle::{Board, Direction, EdgeRule};
+use crate::puzzle::{Board, Cell, Direction, EdgeRule, Solution};
 
 /// The largest game tree that is walked.
 const MAX_NODES: u64 = 40_000_000;
@@ -18,6 +18,17 @@ pub fn has_routes(board: &Board, edge: EdgeRule, routes: u64, work: &mut u64) ->
     let found = with_word!(board, W => walk(Position::<W>::new(board, edge), routes, &mut nodes));
     *work += nodes;
     found == Some(routes)
+}
+
+/// Whether no other cell along the first run-up could start `answer`.
+pub fn has_one_start(board: &Board, answer: &Solution) -> bool {
+    let Some(&first) = answer.moves().first() else { return board.piles().len() == 1 };
+    let empty_cells = |direction| {
+        let step = |&cell: &Cell| cell.step(direction, board.width(), board.height());
+        let cells = std::iter::successors(Some(answer.start()), step).skip(1);
+        cells.take_while(|&cell| board.pile(cell) == Some(0)).count()
+    };
+    (empty_cells(first), empty_cells(first.opposite())) == (1, 0)
 }
 
 /// The number of routes; `None` if there are more than `most`, or the tree is too large.

@@ -76,7 +76,11 @@ pub enum BoardError {
 }
 
 fn hint(found: char) -> &'static str {
-    if found == '…' { " (an editor may have joined three dots into an ellipsis)" } else { "" }
+    match found {
+        '…' => " (an editor may have joined three dots into an ellipsis)",
+        '0'..='9' => " (heights are not written as digits: a is 1 block, and z is 26)",
+        _ => "",
+    }
 }
 
 /// What [`pile_of_letter`] gives for a byte that is no cell.

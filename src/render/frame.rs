@@ -3,14 +3,15 @@
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-use super::Film;
+use super::film::Film;
 use crate::puzzle::{Board, Cell, pile_letter};
 
 /// ANSI colours by height, in the order of the pictures' colours.
 const PILE_STYLES: [&str; 6] = ["36", "32", "33", "1;33", "31", "35"];
 
 /// The position after some of a film's moves. It displays as plain text: `@` is the pusher, `-`
-/// and `|` its last slide, and `#` a merged pile of more than 26 blocks.
+/// and `|` its last slide, and `#` a merged pile of more than 26 blocks. A note after a row names
+/// its piles that are at fault.
 #[derive(Clone, Debug)]
 pub struct Frame<'a> {
     film: &'a Film,
@@ -68,6 +69,9 @@ impl Frame<'_> {
                 };
             }
             text.pop();
+            for mark in self.film.marks.iter().filter(|mark| mark.row == row) {
+                let _ = write!(text, "  < column {}", mark.col);
+            }
             text.push('\n');
         }
         text
@@ -87,6 +91,8 @@ impl Frame<'_> {
         if self.pusher() == Some(cell) {
             let failed = self.played == self.film.takes.len() && self.film.blunder().is_some();
             ('@', if failed { "1;37;41" } else { "1;7" })
+        } else if self.film.marks.contains(&cell) {
+            (pile_letter(pile as u8).into(), "1;37;41")
         } else if pile > 0 {
             let letter = if pile > Board::MAX_PILE.into() { b'#' } else { pile_letter(pile as u8) };
             (letter.into(), PILE_STYLES[usize::from(pile).min(PILE_STYLES.len()) - 1])

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::{Film, PILE_COLOURS, escape};
+use super::film::{Film, PILE_COLOURS, escape};
 use crate::puzzle::Cell;
 
 impl Film {
-    /// A page with play, pause, step, a slider and the arrow keys. It needs no other file.
+    /// A page with play, pause, step, a slider, a zoom and keys. It needs no other file.
     pub fn html(&self) -> String {
         let index = |cell: Cell| cell.row * self.board.width() + cell.col;
         let takes = self.takes.iter().map(|take| {
@@ -21,6 +21,7 @@ impl Film {
             "blocks": self.board.blocks(),
             "piles": self.board.piles(),
             "colours": PILE_COLOURS,
+            "marks": self.marks.iter().copied().map(index).collect::<Vec<_>>(),
             "start": self.start().map(index),
             "total": self.answer.as_ref().map_or(0, |answer| answer.moves().len()),
             "takes": takes.collect::<Vec<_>>(),

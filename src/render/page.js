@@ -8,26 +8,38 @@ const canvas = element("board");
 const pen = canvas.getContext("2d");
 const [INK, PATH, WRONG] = ["#1f2933", "#2457c5", "#c81e1e"];
 const TRAIL = 6;
+// In CSS pixels: the room for the row labels and the column labels, and the sides of a cell.
+const GUTTER = [26, 16];
+const [READABLE, LARGEST] = [20, 72];
 
 let played = 0;
 let playing = false;
-let cell = 1;
 let timer = 0;
+// The side of a cell that the user has zoomed to, or 0 to show the whole board.
+let zoom = 0;
+// In canvas pixels: the side of a cell, and the point of the board at the top left.
+let cell = 1;
+let origin = [0, 0];
+// Whether the user has dragged the view away from the pusher.
+let dragged = false;
 
 // Each change swaps places with the height that it replaces, so the same call reverts it.
 function swap(take) {
   for (const change of take.changes) [piles[change[0]], change[1]] = [change[1], piles[change[0]]];
 }
 
-function seek(target) {
+const hasFailed = () => film.blunder && played === takes.length;
+
+// While the pusher is `sliding`, the caption names that move, and the blocks that are still drawn.
+function seek(target, sliding = false) {
   target = Math.max(0, Math.min(takes.length, target));
   while (played < target) swap(takes[played++]);
   while (played > target) swap(takes[--played]);
-  const take = takes[played - 1];
-  const what = take ? `Move ${played} of ${film.total}: ${take.letter}` : "Start";
-  const failed = film.blunder && played === takes.length && film.total > played;
+  const number = Math.min(takes.length, played + sliding);
+  const what = number ? `Move ${number} of ${film.total}: ${takes[number - 1].letter}` : "Start";
+  const failed = hasFailed() && film.total > played;
   element("status").textContent =
-    `${what}, blocks left: ${take ? take.left : film.blocks}` + (failed ? `. Move ${played + 1} fails` : "");
+    `${what}, blocks left: ${played ? takes[played - 1].left : film.blocks}` + (failed ? `. Move ${played + 1} fails` : "");
   element("status").className = failed ? "wrong" : "";
   element("slider").value = played;
 }
@@ -43,72 +55,111 @@ function line(from, to, colour, width) {
   pen.stroke();
 }
 
+function ring([x, y]) {
+  Object.assign(pen, { strokeStyle: WRONG, lineWidth: Math.max(2 * devicePixelRatio, cell * 0.09) });
+  pen.beginPath();
+  pen.arc(x, y, Math.max(cell * 0.62, 7 * devicePixelRatio), 0, 2 * Math.PI);
+  pen.stroke();
+}
+
 function drawPiles() {
-  Object.assign(pen, { font: `bold ${cell * 0.5}px sans-serif`, textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, { font: `bold ${cell * 0.55}px sans-serif`, textAlign: "center", textBaseline: "middle" });
   const side = cell >= 8 ? cell * 0.84 : cell;
-  const readable = cell >= 11 * devicePixelRatio;
   piles.forEach((height, index) => {
     if (!height) return;
     const [x, y] = centre(index);
     pen.fillStyle = film.colours[Math.min(height, film.colours.length) - 1];
     pen.fillRect(x - side / 2, y - side / 2, side, side);
     pen.fillStyle = INK;
-    if (readable) pen.fillText(height, x, y + cell * 0.03, side);
+    if (cell >= 11 * devicePixelRatio) pen.fillText(height, x, y + cell * 0.03, side);
   });
+  film.marks.map(centre).forEach(ring);
 }
 
-// `share` is how much of the next slide has been made.
-function drawPusher(share) {
+function drawPusher([x, y]) {
   for (let age = Math.min(TRAIL, played); age > 0; age--) {
     pen.globalAlpha = 0.7 * (1 - (age - 1) / TRAIL);
     line(centre(pusherAfter(played - age)), centre(pusherAfter(played - age + 1)), PATH, cell * 0.12);
   }
   pen.globalAlpha = 1;
-  const from = centre(pusherAfter(played));
-  const to = centre(pusherAfter(Math.min(played + 1, takes.length)));
-  const [x, y] = from.map((start, axis) => start + (to[axis] - start) * share);
-  const failed = film.blunder && played === takes.length;
-  if (share) line(from, [x, y], PATH, cell * 0.12);
-  if (failed) line(from, [x + film.blunder[1] * cell * 0.8, y + film.blunder[0] * cell * 0.8], WRONG, cell * 0.16);
-  pen.fillStyle = failed ? WRONG : INK;
+  // The marks of a failure keep clear of the numbers, on this cell and on the next.
+  if (piles[pusherAfter(played)]) return ring([x, y]);
+  line(centre(pusherAfter(played)), [x, y], PATH, cell * 0.12);
+  if (hasFailed()) line([x, y], [x + film.blunder[1] * cell * 0.52, y + film.blunder[0] * cell * 0.52], WRONG, cell * 0.16);
+  pen.fillStyle = hasFailed() ? WRONG : INK;
   pen.beginPath();
   pen.arc(x, y, Math.max(cell * 0.32, 4 * devicePixelRatio), 0, 2 * Math.PI);
   pen.fill();
 }
 
+function drawLabels(id, axis, count) {
+  const labels = element(id).getContext("2d");
+  const { width, height } = labels.canvas;
+  const font = `${11 * devicePixelRatio}px sans-serif`;
+  Object.assign(labels, { font, fillStyle: "#7b8794", textAlign: "center", textBaseline: "middle" });
+  labels.clearRect(0, 0, width, height);
+  const step = [1, 2, 5, 10, 20].find((step) => step * cell >= GUTTER[axis] * 0.8 * devicePixelRatio) ?? 50;
+  for (let at = 0; at < count; at += step) {
+    const along = (at + 0.5) * cell - origin[axis];
+    labels.fillText(at, axis ? width / 2 : along, axis ? along : height / 2);
+  }
+}
+
+// `share` is how much of the next slide has been made.
 function draw(share = 0) {
+  const [from, to] = [played, Math.min(played + 1, takes.length)].map((moves) => centre(pusherAfter(moves) ?? film.marks[0] ?? 0));
+  const focus = from.map((start, axis) => start + (to[axis] - start) * share);
+  const [view, whole] = [[canvas.width, canvas.height], [film.width * cell, film.height * cell]];
+  origin = origin.map((at, axis) => Math.round(Math.max(0, Math.min(whole[axis] - view[axis], dragged ? at : focus[axis] - view[axis] / 2))));
+  pen.setTransform(1, 0, 0, 1, -origin[0], -origin[1]);
   pen.fillStyle = "#fff";
-  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.fillRect(0, 0, ...whole);
   pen.fillStyle = "#e4e8ec";
   if (cell >= 8) {
-    for (let col = 1; col < film.width; col++) pen.fillRect(col * cell, 0, 1, canvas.height);
-    for (let row = 1; row < film.height; row++) pen.fillRect(0, row * cell, canvas.width, 1);
+    for (let col = 1; col < film.width; col++) pen.fillRect(col * cell, 0, 1, whole[1]);
+    for (let row = 1; row < film.height; row++) pen.fillRect(0, row * cell, whole[0], 1);
   }
   drawPiles();
-  if (film.start !== null) drawPusher(share);
+  if (film.start !== null) drawPusher(focus);
+  drawLabels("cols", 0, film.width);
+  drawLabels("rows", 1, film.height);
 }
 
 function resize() {
-  const { clientWidth, clientHeight } = element("stage");
-  const fit = Math.min(clientWidth / film.width, clientHeight / film.height, 72);
-  cell = Math.max(1, Math.floor(fit * devicePixelRatio));
-  [canvas.width, canvas.height] = [film.width * cell, film.height * cell];
-  canvas.style.width = `${canvas.width / devicePixelRatio}px`;
-  canvas.style.height = `${canvas.height / devicePixelRatio}px`;
+  const room = [element("stage").clientWidth - GUTTER[0], element("stage").clientHeight - GUTTER[1]];
+  const fit = Math.min(room[0] / film.width, room[1] / film.height, LARGEST);
+  if (zoom <= fit) zoom = 0;
+  cell = Math.max(1, Math.floor((zoom || fit) * devicePixelRatio));
+  const [width, height] = [film.width, film.height].map((cells, axis) => Math.min((cells * cell) / devicePixelRatio, room[axis]));
+  for (const [id, size] of [["board", [width, height]], ["cols", [width, GUTTER[1]]], ["rows", [GUTTER[0], height]]]) {
+    [element(id).width, element(id).height] = size.map((side) => Math.round(side * devicePixelRatio));
+    [element(id).style.width, element(id).style.height] = size.map((side) => `${side}px`);
+  }
+  canvas.className = zoom ? "zoomed" : "";
+  [element("out").disabled, element("in").disabled] = [!zoom, (zoom || fit) >= LARGEST];
   draw();
+}
+
+// One step in always makes the heights readable.
+function zoomBy(factor) {
+  const side = (cell / devicePixelRatio) * factor;
+  zoom = factor > 1 ? Math.min(LARGEST, Math.max(READABLE, side)) : side < READABLE * 0.9 ? 0 : side;
+  dragged = false;
+  resize();
 }
 
 function setPlaying(on) {
   playing = on && takes.length > 0;
+  dragged = false;
   element("play").textContent = playing ? "Pause" : "Play";
   cancelAnimationFrame(timer);
+  seek(playing && played === takes.length ? 0 : played, playing);
   if (!playing) return draw();
-  if (played === takes.length) seek(0);
   let [progress, before] = [played, null];
   timer = requestAnimationFrame(function tick(now) {
     progress += (Math.min(now - (before ?? now), 100) / 1000) * element("speed").value;
     before = now;
-    seek(Math.floor(progress));
+    seek(Math.floor(progress), true);
     if (played === takes.length) return setPlaying(false);
     draw(progress - played);
     timer = requestAnimationFrame(tick);
@@ -126,19 +177,34 @@ const actions = {
   play: () => setPlaying(!playing),
   forward: () => jump(played + 1),
   last: () => jump(takes.length),
+  in: () => zoomBy(1.5),
+  out: () => zoomBy(1 / 1.5),
 };
-const keys = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "forward", End: "last" };
+const keys = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "forward", End: "last", "+": "in", "=": "in", "-": "out" };
 
 for (const [id, action] of Object.entries(actions)) element(id).onclick = action;
+for (const id of ["first", "back", "play", "forward", "last", "slider", "speed"]) element(id).disabled = !takes.length;
 element("slider").max = takes.length;
 element("slider").oninput = (event) => jump(Number(event.target.value));
 element("speed").value = takes.length > 1000 ? 120 : takes.length > 200 ? 30 : takes.length > 30 ? 6 : 2;
-document.onkeydown = (event) => {
-  const pressesControl = event.key === " " && ["BUTTON", "SELECT"].includes(event.target.tagName);
-  if (!keys[event.key] || pressesControl || event.altKey || event.ctrlKey || event.metaKey) return;
+// Space plays wherever the focus is. Some browsers press a button when the key comes up.
+document.onkeydown = document.onkeyup = (event) => {
+  if (!keys[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  actions[keys[event.key]]();
+  if (event.type === "keydown") actions[keys[event.key]]();
 };
+canvas.onpointerdown = (down) => {
+  const start = origin;
+  canvas.setPointerCapture(down.pointerId);
+  canvas.onlostpointercapture = () => (canvas.onpointermove = null);
+  canvas.onpointermove = (move) => {
+    origin = [down.clientX - move.clientX, down.clientY - move.clientY].map((by, axis) => start[axis] + by * devicePixelRatio);
+    dragged = true;
+    draw();
+  };
+};
+// After Back, a browser puts the slider where it was when the page was left.
+window.onpageshow = () => seek(played);
 
 // A wrong answer opens on the position where it fails.
 seek(element("verdict").className === "wrong" ? takes.length : 0);

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use ahash::AHashMap;
 
-use super::{Film, PILE_COLOURS, escape};
+use super::film::{Film, PILE_COLOURS, escape};
 use crate::puzzle::{Cell, Direction};
 
 /// Lengths, in the picture's units.
@@ -102,14 +102,17 @@ impl Film {
         for take in &self.takes {
             write_arrow(svg, take.step.from, take.step.hit, take.direction, ("path", PATH))?;
         }
-        if let Some((x, y)) = self.start().map(centre) {
+        // A dot on a pile would hide its height.
+        if let Some((x, y)) =
+            self.start().filter(|&start| self.board.pile(start) == Some(0)).map(centre)
+        {
             writeln!(svg, r#"<circle cx="{x}" cy="{y}" r="9" fill="{INK}"/>"#)?;
         }
-        if let Some((cell, direction)) = self.blunder() {
+        for (cell, direction) in self.marks.iter().map(|&cell| (cell, None)).chain(self.blunder()) {
             let (x, y) = centre(cell);
             writeln!(
                 svg,
-                r#"<circle cx="{x}" cy="{y}" r="17" fill="none" stroke="{WRONG}" stroke-width="3"/>"#
+                r#"<circle cx="{x}" cy="{y}" r="21" fill="none" stroke="{WRONG}" stroke-width="3"/>"#
             )?;
             direction.map_or(Ok(()), |direction| {
                 write_arrow(svg, cell, cell, direction, ("wrong", WRONG))

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::options::Options;
+use super::options::Limits;
 use super::verdict::{Limit, Verdict};
 use crate::puzzle::Solution;
 
@@ -22,7 +22,7 @@ pub struct Spent {
 
 /// Searches consult this between slices of work, never at every node.
 pub struct Budget<'a> {
-    options: &'a Options,
+    limits: Limits<'a>,
     blocks: usize,
     /// The time spent when the clock was last started, and when that was.
     clock: Mutex<(Duration, Instant)>,
@@ -32,9 +32,9 @@ pub struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     /// Starts the clock for a board of so many blocks.
-    pub fn start(options: &'a Options, blocks: usize, spent: Spent) -> Self {
+    pub fn start(limits: Limits<'a>, blocks: usize, spent: Spent) -> Self {
         let clock = Mutex::new((spent.elapsed, Instant::now()));
-        Self { options, blocks, clock, nodes: spent.nodes.into(), best: spent.best.into() }
+        Self { limits, blocks, clock, nodes: spent.nodes.into(), best: spent.best.into() }
     }
 
     pub fn finish(self) -> Spent {
@@ -45,7 +45,7 @@ impl<'a> Budget<'a> {
 
     /// Breaks once the time is up or the caller has cancelled.
     pub fn check(&self) -> ControlFlow<Verdict> {
-        if self.options.cancel.is_cancelled() {
+        if self.limits.cancel.is_cancelled() {
             Break(Limit::Cancelled.into())
         } else if self.time_left() == Some(Duration::ZERO) {
             Break(Limit::Timeout.into())
@@ -63,11 +63,11 @@ impl<'a> Budget<'a> {
     }
 
     pub fn nodes_left(&self) -> u64 {
-        self.options.max_nodes.unwrap_or(u64::MAX).saturating_sub(self.nodes())
+        self.limits.max_nodes.unwrap_or(u64::MAX).saturating_sub(self.nodes())
     }
 
     pub fn has_node_limit(&self) -> bool {
-        self.options.max_nodes.is_some()
+        self.limits.max_nodes.is_some()
     }
 
     /// Keeps a game that leaves `left` blocks, if no game so far has left as few.
@@ -88,7 +88,9 @@ impl<'a> Budget<'a> {
     }
 
     pub fn time_left(&self) -> Option<Duration> {
-        self.options.timeout.map(|timeout| timeout.saturating_sub(self.elapsed()))
+        let own = self.limits.timeout.map(|timeout| timeout.saturating_sub(self.elapsed()));
+        let of_run = self.limits.deadline.map(|end| end.saturating_duration_since(Instant::now()));
+        own.into_iter().chain(of_run).min()
     }
 
     /// Runs `other_work`, which gets the time spent, with the clock stopped.

@@ -52,7 +52,7 @@ impl<'a> Call<'a> {
         Self { progress: Some(Box::new(observer)), ..self }
     }
 
-    pub(super) fn limits(&self, own: &Options) -> Options {
+    pub(super) fn options(&self, own: &Options) -> Options {
         Options {
             timeout: self.timeout.unwrap_or(own.timeout),
             max_nodes: self.max_nodes.unwrap_or(own.max_nodes),

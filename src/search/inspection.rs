@@ -47,16 +47,17 @@ pub fn inspect(board: &Board, edge: EdgeRule) -> Inspection {
 
 /// The reason and the piles at fault, if the analysis refutes the board.
 pub fn refute(board: &Board, edge: EdgeRule) -> Option<(Reason, Vec<Cell>)> {
+    let mut analysis = Analysis::default();
     let finding = with_word!(board, W => {
         let root = Position::<W>::new(board, edge);
-        Analysis::default().run(&root, root.openings(), &Params::DEFAULT)
+        analysis.run(&root, root.openings(), &Params::DEFAULT)
     });
-    if let Finding::Refuted(reason, cells) = finding { Some((reason, cells)) } else { None }
+    if let Finding::Refuted(reason) = finding { Some((reason, analysis.cells())) } else { None }
 }
 
 pub fn log10_nodes(board: &Board, edge: EdgeRule) -> f64 {
     let resources = Resources::new(Options::new().edge(edge).threads(1));
-    let budget = Budget::start(&resources.options, board.blocks(), Spent::default());
+    let budget = Budget::start(resources.options.limits(), board.blocks(), Spent::default());
     with_word!(board, W => {
         let task = Task::new(Position::<W>::new(board, edge), None, &resources, &budget);
         let population = task.params.estimate_population(board.blocks(), 1 << 25);

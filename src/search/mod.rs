@@ -8,6 +8,7 @@ mod count;
 pub(crate) mod eval;
 mod exact;
 mod inspection;
+mod key_map;
 mod memory;
 mod monitor;
 mod options;
@@ -25,20 +26,17 @@ mod tests;
 #[cfg(any(test, feature = "train"))]
 pub(crate) mod trial;
 mod verdict;
-mod watch;
 
 pub use analysis::Reason;
 pub use call::Call;
 pub use count::{Count, CountOptions};
 pub use inspection::{Inspection, inspect};
-pub(crate) use inspection::{refute, wrongly_refuted};
-pub(crate) use monitor::Request;
+pub(crate) use inspection::{log10_nodes, wrongly_refuted};
+pub(crate) use monitor::{Poll, Request};
 pub use monitor::{Progress, Proof};
+pub(crate) use options::Limits;
 pub use options::{Cancel, Options, Strategy};
 pub use outcome::Outcome;
 pub(crate) use solver::{Resumable, Suspended};
 pub use solver::{Solver, count, solve};
 pub use verdict::{Limit, Status};
-pub(crate) use watch::Watch;
-
-pub(crate) use crate::threads::thread_count;

@@ -1,10 +1,10 @@
-//! Reports a search's progress to its caller, who may stop or suspend it.
+//! Reports a search's progress to its caller, who may suspend it.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Duration;
 
 use super::task::Task;
-use super::verdict::{Limit, Verdict};
+use super::verdict::Verdict;
 use crate::position::Word;
 
 /// How far a search has come.
@@ -37,7 +37,6 @@ pub enum Request {
     Continue,
     /// Honoured at the next [`Monitor::may_suspend`].
     Suspend,
-    Stop(Limit),
 }
 
 /// Gets the progress, on the thread that owns the board and with the board's clock stopped.
@@ -56,8 +55,8 @@ impl<'a> Monitor<'a> {
         Self { poll, due: 0, request: Request::Continue, proof: None }
     }
 
-    /// Reports, if it is time to. Breaks if the caller wants the search stopped.
-    pub fn report<W: Word>(&mut self, task: &Task<W>) -> ControlFlow<Verdict> {
+    /// Reports, if it is time to.
+    pub fn report<W: Word>(&mut self, task: &Task<W>) {
         let nodes = task.budget.nodes();
         if nodes >= self.due {
             let (left, proof) = (task.budget.left(), self.proof);
@@ -65,15 +64,11 @@ impl<'a> Monitor<'a> {
             self.request = task.budget.pause(poll);
             self.due = nodes + task.params.poll_nodes;
         }
-        match self.request {
-            Request::Stop(limit) => Break(limit.into()),
-            _ => Continue(()),
-        }
     }
 
     /// [`Self::report`] at a point from which the search can be resumed.
     pub fn may_suspend<W: Word>(&mut self, task: &Task<W>) -> ControlFlow<Verdict> {
-        self.report(task)?;
+        self.report(task);
         if self.request == Request::Suspend { Break(Verdict::Suspended) } else { Continue(()) }
     }
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::params::Params;
 use crate::named::named;
@@ -61,6 +61,16 @@ impl Cancel {
     pub(crate) fn under(self, parent: &Self) -> Self {
         Self { parent: Some(Arc::new(parent.clone())), ..self }
     }
+}
+
+/// What ends the search of one board.
+#[derive(Clone, Copy)]
+pub struct Limits<'a> {
+    /// Counts only the board's own search.
+    pub timeout: Option<Duration>,
+    pub deadline: Option<Instant>,
+    pub max_nodes: Option<u64>,
+    pub cancel: &'a Cancel,
 }
 
 /// The rules and limits of a search.
@@ -153,6 +163,15 @@ impl Options {
     /// Cuts work into tiny pieces, so that a small board tests how large ones are split and shared.
     pub(crate) fn fine_grained(self) -> Self {
         Self { params: &Params::FINE, ..self }
+    }
+
+    pub(crate) fn limits(&self) -> Limits<'_> {
+        Limits {
+            timeout: self.timeout,
+            deadline: None,
+            max_nodes: self.max_nodes,
+            cancel: &self.cancel,
+        }
     }
 
     pub(crate) fn thread_count(&self) -> usize {

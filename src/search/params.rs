@@ -98,11 +98,11 @@ params! {
     /// With more new facts, the piles are so tall that the analysis would find nothing.
     most_facts: usize = 1500;
     /// A position is analysed only if its subtree is likely to cost this many times as much.
-    analysis_payoff: u64 = 8, fine 0;
+    analysis_payoff: u64 = 4, fine 0;
     /// The layers from one that is analysed to the next. One move changes little.
-    analysis_stride: usize = 3, fine 2;
+    analysis_stride: usize = 2;
     /// A position goes through the table only if its subtree is likely to have this many nodes.
-    table_subtree: u64 = 2048, fine 3;
+    table_subtree: u64 = 1024, fine 3;
     /// The positions that an estimate keeps in a layer. With the most, it is within about 20%.
     population: std::ops::RangeInclusive<usize> = 8..=4096, fine 2..=4;
     /// A sampled position takes as long as ten nodes, and estimates get a hundredth of the work.

@@ -82,7 +82,7 @@ fn take_turns<'a, W: Word>(
     let task = &mut task();
     // Step 2. The evaluation guides a small board's search, or at least orders the openings.
     match strategy {
-        _ if state.is_some() => monitor.report(task)?,
+        _ if state.is_some() => monitor.report(task),
         Strategy::Auto => BestFirst::search(task)?,
         Strategy::Dfs => order_openings(task),
         Strategy::Beam => {}

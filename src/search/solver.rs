@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::Break;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::budget::{Budget, Spent};
@@ -10,7 +11,7 @@ use super::call::Call;
 use super::count::{Count, CountOptions, Counter};
 use super::inspection::refute;
 use super::monitor::{Monitor, Poll, Request};
-use super::options::Options;
+use super::options::{Limits, Options};
 use super::outcome::Outcome;
 use super::pool::Permits;
 use super::schedule::{self, State};
@@ -85,12 +86,47 @@ impl Solver {
     /// Searches until there is a verdict or a limit is reached.
     pub fn solve(&self, board: &Board) -> Outcome {
         let _permit = self.acquire();
-        self.resume_to_end(|from| self.solve_resumable(board, from, &mut |_| Request::Continue))
+        self.resume_to_end(|from| {
+            self.solve_resumable(board, self.options().limits(), from, &mut |_| Request::Continue)
+        })
     }
 
     /// [`Self::solve`] with limits, cancellation or progress of its own.
     pub fn solve_with(&self, board: &Board, call: Call) -> Outcome {
-        self.call(call, |limits, from, poll| self.solve_within(board, limits, from, poll))
+        self.call(call, |limits, from, poll| self.solve_resumable(board, limits, from, poll))
+    }
+
+    /// Solves a batch in parallel. The threads that run out of boards help with the last ones.
+    ///
+    /// ```
+    /// use pusherboy::{Options, Solver, Status};
+    /// let outcomes = Solver::new(Options::new()).solve_all(&pusherboy::parse("3 1 ..a  3 1 .a.")?);
+    /// assert!(outcomes.iter().map(|it| it.status()).eq([Status::Solved, Status::Unsolvable]));
+    /// # Ok::<(), pusherboy::format::InputError>(())
+    /// ```
+    pub fn solve_all(&self, boards: &[Board]) -> Vec<Outcome> {
+        let (threads, limits) =
+            (self.resources.pool.threads().min(boards.len()), self.options().limits());
+        let mut outcomes = vec![None; boards.len()];
+        let size = (boards.len() / (256 * threads).max(1)).clamp(1, 256);
+        let jobs = Mutex::new(boards.chunks(size).zip(outcomes.chunks_mut(size)));
+        let work = || {
+            let (_permit, mut poll) = (self.acquire(), |_| Request::Continue);
+            let jobs = std::iter::from_fn(|| jobs.lock().next());
+            for (board, outcome) in jobs.flat_map(|(boards, outcomes)| boards.iter().zip(outcomes))
+            {
+                *outcome =
+                    Some(self.resume_to_end(|from| {
+                        self.solve_resumable(board, limits, from, &mut poll)
+                    }));
+            }
+        };
+        std::thread::scope(|scope| {
+            // If a thread cannot be started, the others do its share.
+            (1..threads).for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, work));
+            work();
+        });
+        outcomes.into_iter().flatten().collect()
     }
 
     /// Searches on from a game in play, under its edge rule. An answer starts where the pusher is.
@@ -143,7 +179,9 @@ impl Solver {
     /// Counts the answers and routes of a board. The strategy finds only the first.
     pub fn count(&self, board: &Board, wanted: &CountOptions) -> Count {
         let (_permit, mut poll) = (self.acquire(), |_| Request::Continue);
-        self.resume_to_end(|from| self.count_resumable(board, wanted, from, &mut poll))
+        self.resume_to_end(|from| {
+            self.count_resumable(board, wanted, self.options().limits(), from, &mut poll)
+        })
     }
 
     pub(crate) fn options(&self) -> &Options {
@@ -163,14 +201,14 @@ impl Solver {
     fn call(
         &self,
         mut call: Call,
-        search: impl Fn(&Options, Option<Box<Suspended>>, Poll) -> Resumable<Outcome>,
+        search: impl Fn(Limits, Option<Box<Suspended>>, Poll) -> Resumable<Outcome>,
     ) -> Outcome {
-        let (_permit, limits) = (self.acquire(), call.limits(self.options()));
+        let (_permit, options) = (self.acquire(), call.options(self.options()));
         let mut poll = |progress| {
             call.progress.iter_mut().for_each(|observer| observer(progress));
             Request::Continue
         };
-        self.resume_to_end(|from| search(&limits, from, &mut poll))
+        self.resume_to_end(|from| search(options.limits(), from, &mut poll))
     }
 
     /// A search that nobody asks to suspend does so only to wait for memory.
@@ -192,16 +230,7 @@ impl Solver {
     pub(crate) fn solve_resumable(
         &self,
         board: &Board,
-        from: Option<Box<Suspended>>,
-        poll: Poll,
-    ) -> Resumable<Outcome> {
-        self.solve_within(board, self.options(), from, poll)
-    }
-
-    fn solve_within(
-        &self,
-        board: &Board,
-        limits: &Options,
+        limits: Limits,
         from: Option<Box<Suspended>>,
         poll: Poll,
     ) -> Resumable<Outcome> {
@@ -217,7 +246,7 @@ impl Solver {
             }
             _ => {}
         }
-        Ok(Outcome::new(verdict, spent, board.blocks(), Some((board, limits.edge))))
+        Ok(Outcome::new(verdict, spent, board.blocks(), Some((board, self.options().edge))))
     }
 
     /// [`Self::count`] in the same way. It solves the board first: that is the faster way to a
@@ -226,6 +255,7 @@ impl Solver {
         &self,
         board: &Board,
         wanted: &CountOptions,
+        limits: Limits,
         from: Option<Box<Suspended>>,
         poll: Poll,
     ) -> Resumable<Count> {
@@ -234,7 +264,7 @@ impl Solver {
         }
         let Suspended { spent, mut search, mut counter } =
             from.map(|from| *from).unwrap_or_default();
-        let budget = Budget::start(self.options(), board.blocks(), spent);
+        let budget = Budget::start(limits, board.blocks(), spent);
         let mut monitor = Monitor::new(poll);
         let mut known = None;
         if counter.is_none() {

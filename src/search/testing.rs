@@ -13,6 +13,6 @@ pub fn with_task<W: Word, T>(
 ) -> T {
     let resources = Resources::new(options);
     let _permit = resources.pool.acquire();
-    let budget = Budget::start(&resources.options, board.blocks(), Spent::default());
+    let budget = Budget::start(resources.options.limits(), board.blocks(), Spent::default());
     run(&Task::new(Position::new(board, resources.options.edge), None, &resources, &budget))
 }

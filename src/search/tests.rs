@@ -60,7 +60,9 @@ fn a_search_that_is_stored_and_resumed_at_every_chance_gives_the_same_verdict() 
                 suspensions += 1;
                 let stored = serde_json::to_string(&from).unwrap();
                 let from = serde_json::from_str(&stored).unwrap();
-                solver.solve_resumable(&board, from, &mut |_| Request::Suspend)
+                solver.solve_resumable(&board, solver.options().limits(), from, &mut |_| {
+                    Request::Suspend
+                })
             });
             assert_eq!(
                 outcome.verdict,

@@ -19,7 +19,7 @@ pub fn blocks_left(
 ) -> usize {
     let resources = Resources::new(Options::new().edge(edge).threads(1));
     let _permit = resources.pool.acquire();
-    let budget = Budget::start(&resources.options, board.blocks(), Spent::default());
+    let budget = Budget::start(resources.options.limits(), board.blocks(), Spent::default());
     let task = Task::<u64>::new(Position::new(board, edge), None, &resources, &budget);
     let task = Task { weights: calibration.for_board(&task.root), ..task };
     let (mut state, mut poll) = (BeamState::default(), |_| Request::Continue);

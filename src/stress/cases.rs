@@ -1,48 +1,238 @@
-//! The boards of a stress test: every kind, shape and style, most of them small.
+//! The boards of a stress test: most of them small, and some at every limit.
 
+use std::io::{self, ErrorKind};
+use std::ops::RangeInclusive;
+
+use super::reference::is_plain;
+use super::settings::Settings;
 use crate::generate::{Attempt, Kind, Recipe, Rng};
-use crate::puzzle::{Board, EdgeRule};
+use crate::puzzle::{Board, EdgeRule, Solution};
+use crate::search::log10_nodes;
 
-/// Board `number` of a seed. For a `contest` solver it has blocks, and fits 25 x 25.
-pub fn draw(seed: u64, number: u64, edge: EdgeRule, contest: bool) -> Board {
-    let rng = &mut Rng::new(seed, number);
-    loop {
-        let longest = if contest { 25 } else { Board::MAX_SIDE };
-        let (long, short, blocks) = match rng.below(256) {
-            // Hard enough for the searches to split their work unprompted.
-            0 if !contest => (rng.between(12, 18), rng.between(12, 18), rng.between(26, 36)),
-            0..12 => (rng.between(13, longest), rng.between(1, 4), rng.between(1, 9)),
-            12..40 => (rng.between(1, 16), 1, rng.between(usize::from(contest), 8)),
-            40..80 => (rng.between(2, 5), rng.between(2, 5), rng.between(1, 10)),
-            _ => (rng.between(5, 11), rng.between(4, 10), rng.between(1, 16)),
+/// The first boards are all small, where a basic flaw shows as itself and not as a hang.
+const SMALL_FIRST: u64 = 64;
+const CONTEST_SIDE: usize = 25;
+/// Draws in which a board with a small tree is looked for, and in which any board is.
+const CHOOSY_DRAWS: u32 = 40;
+const MAX_DRAWS: u32 = 4000;
+/// Above so many blocks, the kinds that need a proof are drawn only if they are asked for.
+const PROVED_BLOCKS: usize = 36;
+
+#[derive(Clone)]
+pub struct Case {
+    pub board: Board,
+    pub planted: Option<Solution>,
+}
+
+impl From<Board> for Case {
+    fn from(board: Board) -> Self {
+        Self { board, planted: None }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Family {
+    /// Up to 16 blocks, in every shape.
+    Small,
+    /// A small board on which one pile is then made tall.
+    Raised,
+    /// Sides up to the contest's limit, and long answers.
+    Long,
+    /// Piles that merge into hundreds of blocks.
+    Merging,
+    /// Many merges along the answer.
+    MergeHeavy,
+    /// Too many blocks for the SIMD walk, and yet a small tree.
+    Sparse,
+    /// Hard enough for the searches to split their work unprompted.
+    Hard,
+}
+
+/// Board `number` of the seed. For another solver it has blocks, and a plain DFS ends soon on it.
+pub fn draw(settings: &Settings, number: u64, edge: EdgeRule) -> io::Result<Case> {
+    let rng = &mut Rng::new(settings.seed, number);
+    let family = match (&settings.solver, rng.below(1024)) {
+        _ if number < SMALL_FIRST => Family::Small,
+        (Some(_), 0..192) => Family::Long,
+        (Some(_), 192..256) => Family::Merging,
+        (Some(_), 256..320) => Family::Raised,
+        (Some(_), 320..352) => Family::MergeHeavy,
+        (None, 0..2) => Family::Sparse,
+        (None, 2..6) => Family::Hard,
+        (None, 6..8) => Family::Merging,
+        (None, 8..16) => Family::MergeHeavy,
+        (None, 16..24) => Family::Raised,
+        _ => Family::Small,
+    };
+    draw_from(family, settings, edge, rng)
+}
+
+/// Small board `number`, whatever the settings are.
+pub fn draw_small(number: u64, edge: EdgeRule, border: bool) -> io::Result<Case> {
+    let settings = Settings {
+        size: Some((3..=9, 3..=9)),
+        blocks: Some(1..=10),
+        border,
+        ..Settings::default()
+    };
+    draw_from(Family::Small, &settings, edge, &mut Rng::new(0, number))
+}
+
+pub fn has_border_pile(board: &Board) -> bool {
+    board.cells().zip(board.piles()).any(|(cell, &pile)| {
+        let is_inside = (1..board.height() - 1).contains(&cell.row)
+            && (1..board.width() - 1).contains(&cell.col);
+        pile > 0 && !is_inside
+    })
+}
+
+fn draw_from(
+    mut family: Family,
+    settings: &Settings,
+    edge: EdgeRule,
+    rng: &mut Rng,
+) -> io::Result<Case> {
+    let is_narrowed = settings.size.is_some() || settings.blocks.is_some();
+    let mut easiest: Option<(f64, Case)> = None;
+    for draws in 0..MAX_DRAWS {
+        if settings.cancel.is_cancelled() {
+            return Err(ErrorKind::Interrupted.into());
+        } else if draws >= CHOOSY_DRAWS {
+            if let Some((_, case)) = easiest {
+                return Ok(case);
+            }
+            family = Family::Small;
+        }
+        let case = match family {
+            Family::Merging if settings.kind.is_none() => merging(settings, edge, rng),
+            Family::Raised if settings.kind.is_none() => {
+                planted(family, settings, edge, rng).and_then(|case| raise(&case.board, rng))
+            }
+            _ => planted(family, settings, edge, rng),
         };
-        let (width, height) = if rng.chance(0.5) { (long, short) } else { (short, long) };
-        let kind = rng.pick(&[
-            Kind::Solvable,
-            Kind::Solvable,
-            Kind::Random,
-            Kind::NearMiss,
-            Kind::NearMiss,
-            Kind::Unique,
-        ]);
-        let spills = edge != EdgeRule::Forbid && rng.chance(0.4);
-        let recipe = Recipe::new(width, height, blocks)
-            .kind(kind)
-            .edge(edge)
-            .seed(rng.below(1 << 31) as u64)
-            .max_pile(rng.pick(&[1, 3, 26, 26, 26]))
-            .tall(rng.unit())
-            .merge(rng.unit() * 0.7)
-            .border(rng.chance(0.6))
-            .over_edge(if spills { rng.unit() } else { 0.0 });
-        // The proved kinds miss often, so they get a few tries before another recipe is drawn.
-        let tries = if matches!(kind, Kind::NearMiss | Kind::Unique) && width * height > 25 {
-            4
-        } else {
-            1
-        };
-        if let Some(made) = (0..tries).find_map(|attempt| Attempt::new(&recipe, attempt).made) {
-            return made.board;
+        let Some(case) = case.filter(|case| fits(&case.board, settings)) else { continue };
+        if (family == Family::Hard && !is_narrowed) || is_plain(&case.board, edge) {
+            return Ok(case);
+        }
+        let nodes = log10_nodes(&case.board, edge);
+        if is_narrowed && easiest.as_ref().is_none_or(|(fewest, _)| nodes < *fewest) {
+            easiest = Some((nodes, case));
         }
     }
+    Err(io::Error::other("found no board of that size and kind with so many blocks"))
+}
+
+fn fits(board: &Board, settings: &Settings) -> bool {
+    let has_size = |(width, height): &(RangeInclusive<usize>, RangeInclusive<usize>)| {
+        width.contains(&board.width()) && height.contains(&board.height())
+    };
+    settings.size.as_ref().is_none_or(has_size)
+        && settings.blocks.as_ref().is_none_or(|blocks| blocks.contains(&board.blocks()))
+        && (settings.border || !has_border_pile(board))
+}
+
+/// A side, the other side, and the blocks.
+fn dimensions(family: Family, is_contest: bool, rng: &mut Rng) -> [usize; 3] {
+    let longest = if is_contest { CONTEST_SIDE } else { Board::MAX_SIDE };
+    let ranges = match (family, rng.below(64)) {
+        (Family::Long, 0..24) => [(25, 25), (25, 25), (20, 70)],
+        (Family::Long, 24..44) => [(25, 25), (3, 25), (20, 70)],
+        (Family::Long, _) => [(12, 25), (12, 25), (17, 90)],
+        (Family::MergeHeavy, _) => [(8, 20), (6, 20), (17, 40)],
+        (Family::Sparse, _) => [(40, 64), (12, 48), (65, 120)],
+        (Family::Hard, _) => [(12, 18), (12, 18), (26, 36)],
+        (_, 0..3) => [(13, longest), (1, 4), (1, 9)],
+        (_, 3..10) => [(1, 16), (1, 1), (usize::from(is_contest), 8)],
+        (_, 10..20) => [(2, 5), (2, 5), (1, 10)],
+        _ => [(5, 11), (4, 10), (1, 16)],
+    };
+    ranges.map(|(low, high)| rng.between(low, high))
+}
+
+/// A board from the generator, in a random style.
+fn planted(family: Family, settings: &Settings, edge: EdgeRule, rng: &mut Rng) -> Option<Case> {
+    let [side, other, mut blocks] = dimensions(family, settings.solver.is_some(), rng);
+    let (mut width, mut height) = if rng.chance(0.5) { (side, other) } else { (other, side) };
+    let mut pick = |range: &RangeInclusive<usize>| {
+        // What is past every limit is refused by the recipe, and must not overflow before that.
+        let (low, high) = (*range.start(), (*range.end()).min(Board::MAX_BLOCKS));
+        (low <= high).then(|| rng.between(low, high))
+    };
+    if let Some((widths, heights)) = &settings.size {
+        (width, height) = (pick(widths)?, pick(heights)?);
+    }
+    if let Some(range) = &settings.blocks {
+        blocks = pick(range)?;
+    }
+    let kinds = [
+        Kind::Solvable,
+        Kind::Solvable,
+        Kind::Random,
+        Kind::NearMiss,
+        Kind::NearMiss,
+        Kind::Unique,
+    ];
+    let kinds = if blocks > PROVED_BLOCKS { &kinds[..3] } else { &kinds };
+    let kind = settings.kind.unwrap_or(rng.pick(kinds));
+    let spills = settings.border && edge != EdgeRule::Forbid && rng.chance(0.4);
+    let recipe = Recipe::new(width, height, blocks)
+        .kind(kind)
+        .edge(edge)
+        .seed(rng.below(1 << 31) as u64)
+        .max_pile(rng.pick(&[1, 3, 26, 26, 26]))
+        .tall(rng.unit())
+        .merge(rng.unit() * 0.7)
+        .border(settings.border && rng.chance(0.6))
+        .over_edge(if spills { rng.unit() } else { 0.0 });
+    let recipe = match family {
+        Family::MergeHeavy => recipe.max_pile(26).tall(0.9).merge(0.6 + rng.unit() * 0.4),
+        _ => recipe,
+    };
+    // The proved kinds miss often, so they get a few tries before another recipe is drawn.
+    let is_proved = !matches!(kind, Kind::Solvable | Kind::Random);
+    let tries = if is_proved && width * height > 25 { 4 } else { 1 };
+    let made = (0..tries).find_map(|attempt| Attempt::new(&recipe, attempt).made)?;
+    Some(Case { board: made.board, planted: made.answer })
+}
+
+/// Adds 16 blocks to a pile, or puts a tall one on any cell. A solver that misreads the late
+/// letters then sees a board that often has an answer.
+fn raise(board: &Board, rng: &mut Rng) -> Option<Case> {
+    let mut piles = board.piles().to_vec();
+    let at = rng.below(piles.len());
+    match (at..piles.len()).find(|&at| piles[at] > 0).filter(|_| rng.chance(0.5)) {
+        Some(at) => piles[at] += 16,
+        None => piles[at] = rng.between(9, Board::MAX_PILE.into()) as u8,
+    }
+    Board::new(board.width(), board.height(), piles).ok().map(Case::from)
+}
+
+/// Two runs of tall piles in one line, each the mirror of the other: `zyx...xyz`.
+///
+/// The pusher goes to and fro between them, and each hit merges a pile into the next. Under
+/// `clear` the two heaps then fall off, and under `stay` they are worn down against the edges.
+fn merging(settings: &Settings, edge: EdgeRule, rng: &mut Rng) -> Option<Case> {
+    let margin = usize::from(!settings.border);
+    let (length, lines) =
+        (rng.between(16, CONTEST_SIDE), rng.between(1 + 2 * margin, CONTEST_SIDE));
+    let half = (length - 2) / 2;
+    let (gap, count, lowest) = match edge {
+        // A pile must be used up before it reaches the edge.
+        EdgeRule::Forbid if rng.chance(0.5) => (half - 1, 1, half),
+        _ => {
+            let gap = rng.between(margin, 2);
+            (gap, rng.between(1, 2 * half).min(half - gap), rng.pick(&[1, 17, 26]))
+        }
+    };
+    let tallest = if gap == half - 1 { half } else { Board::MAX_PILE.into() };
+    let (line, is_row) = (rng.between(margin, lines - 1 - margin), rng.chance(0.5));
+    let mut piles = vec![0; length * lines];
+    for along in gap..gap + count {
+        let pile = rng.between(lowest, tallest) as u8;
+        for along in [along, length - 1 - along] {
+            piles[if is_row { line * length + along } else { along * lines + line }] = pile;
+        }
+    }
+    let (width, height) = if is_row { (length, lines) } else { (lines, length) };
+    Board::new(width, height, piles).ok().map(Case::from)
 }

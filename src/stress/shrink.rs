@@ -2,92 +2,121 @@
 
 use std::io;
 use std::mem::discriminant;
+use std::time::Duration;
 
+use super::cases::{Case, has_border_pile};
+use super::failure::Failure;
+use super::smaller::{after_moves, fewer_boards, smaller_boards};
 use super::trial::Trial;
-use super::{Failure, Fault};
-use crate::puzzle::{Board, Cell, EdgeRule, Replay};
+use crate::external::Fault;
+use crate::puzzle::Board;
 
 const MAX_TRIALS: usize = 4000;
-/// A hang costs a whole timeout, so it counts as this many trials.
-const HANG_COST: usize = MAX_TRIALS / 4;
+/// Another solver gets this share of the timeout while a hang is shrunk.
+const HASTE: u32 = 20;
+/// A hang counts as so many trials, for each such share that it takes.
+const HANG_COST: usize = MAX_TRIALS / 60;
+/// A shrunk hang must outlast the timeout so many times, so that it repeats.
+const MARGIN: u32 = 2;
+/// Boards are made smaller only in an input of at most so many.
+const FEW_BOARDS: usize = 4;
 
-pub fn shrink(mut failure: Failure, trial: &Trial) -> io::Result<Failure> {
-    let mut spent = 0;
-    'smaller: loop {
-        for boards in smaller_inputs(&failure, trial) {
-            if spent >= MAX_TRIALS {
-                break;
+pub fn shrink(failure: &mut Failure, trial: &Trial) -> io::Result<()> {
+    let is_hang = failure.fault == Fault::Hang && trial.settings.solver.is_some();
+    let shares = if is_hang { 1 } else { HASTE };
+    let mut shrinker = Shrinker {
+        timeout: failure.timeout / HASTE * shares,
+        hang_cost: HANG_COST * shares as usize,
+        spent: 0,
+        earlier: Vec::new(),
+        failure,
+        trial,
+    };
+    shrinker.run()?;
+    if is_hang { shrinker.confirm_hang() } else { Ok(()) }
+}
+
+struct Shrinker<'a> {
+    failure: &'a mut Failure,
+    trial: &'a Trial<'a>,
+    timeout: Duration,
+    hang_cost: usize,
+    spent: usize,
+    /// The larger inputs that failed, from the first on.
+    earlier: Vec<Vec<Board>>,
+}
+
+impl Shrinker<'_> {
+    fn run(&mut self) -> io::Result<()> {
+        let (edge, settings) = (self.failure.edge, self.trial.settings);
+        loop {
+            let steps = self.earlier.len();
+            self.pass(fewer_boards)?;
+            for at in 0..self.failure.boards.len().min(FEW_BOARDS) {
+                self.pass(|boards| {
+                    replacing(boards, at, after_moves(&boards[at], edge, settings))
+                })?;
+                self.pass(|boards| replacing(boards, at, smaller_boards(&boards[at])))?;
             }
-            let fault = trial.check(&boards, failure.edge)?;
-            spent += if fault == Some(Fault::Hang) { HANG_COST } else { 1 };
-            if let Some(fault) =
-                fault.filter(|fault| discriminant(fault) == discriminant(&failure.fault))
-            {
-                (failure.boards, failure.fault) = (boards, fault);
-                continue 'smaller;
+            if self.earlier.len() == steps {
+                return Ok(());
             }
         }
-        return Ok(failure);
+    }
+
+    /// Goes once through the smaller inputs, which are made anew whenever one is taken.
+    fn pass(&mut self, smaller: impl Fn(&[Board]) -> Vec<Vec<Board>>) -> io::Result<()> {
+        let mut tried = 0;
+        'anew: while self.spent < MAX_TRIALS {
+            for boards in smaller(&self.failure.boards).into_iter().skip(tried) {
+                if self.spent < MAX_TRIALS && self.take_if_failing(boards)? {
+                    continue 'anew;
+                }
+                tried += 1;
+            }
+            break;
+        }
+        Ok(())
+    }
+
+    fn take_if_failing(&mut self, boards: Vec<Board>) -> io::Result<bool> {
+        if !self.trial.settings.border && boards.iter().any(has_border_pile) {
+            return Ok(false);
+        }
+        let fault = self.fault_on(&boards, self.timeout)?;
+        self.spent += if fault == Some(Fault::Hang) { self.hang_cost } else { 1 };
+        let is_same = |fault: &Fault| discriminant(fault) == discriminant(&self.failure.fault);
+        let Some(fault) = fault.filter(is_same) else { return Ok(false) };
+        self.failure.fault = fault;
+        self.earlier.push(std::mem::replace(&mut self.failure.boards, boards));
+        Ok(true)
+    }
+
+    /// A solver that is merely slow may well finish the smallest input, so this backs off.
+    fn confirm_hang(&mut self) -> io::Result<()> {
+        let patience = self.failure.timeout.saturating_mul(MARGIN);
+        while self.fault_on(&self.failure.boards, patience)? != Some(Fault::Hang) {
+            self.earlier.truncate(self.earlier.len().div_ceil(2));
+            match self.earlier.pop() {
+                Some(boards) => self.failure.boards = boards,
+                None => {
+                    // Even the first has no margin, except over a shorter timeout.
+                    self.failure.timeout /= MARGIN;
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn fault_on(&self, boards: &[Board], timeout: Duration) -> io::Result<Option<Fault>> {
+        let cases: Vec<_> = boards.iter().cloned().map(Case::from).collect();
+        Ok(self.trial.check(&cases, self.failure.edge, timeout)?.fault)
     }
 }
 
-/// Inputs with fewer boards, cells or blocks, the boldest first.
-fn smaller_inputs(failure: &Failure, trial: &Trial) -> Vec<Vec<Board>> {
-    let boards = &failure.boards;
-    let mut inputs = Vec::new();
-    let mut span = boards.len() / 2;
-    while span > 0 {
-        let without =
-            |start: usize| [&boards[..start], &boards[boards.len().min(start + span)..]].concat();
-        inputs.extend((0..boards.len()).step_by(span).map(without));
-        span /= 2;
-    }
-    for (at, board) in boards.iter().enumerate().take(4) {
-        let smaller =
-            after_moves(board, failure.edge, trial).into_iter().chain(smaller_boards(board));
-        let smaller = smaller.filter(|smaller| smaller.blocks() > 0);
-        inputs
-            .extend(smaller.map(|smaller| [&boards[..at], &[smaller], &boards[at + 1..]].concat()));
-    }
-    inputs
-}
-
-/// The positions along an answer, latest first. Unlike most changes, these stay solvable.
-fn after_moves(board: &Board, edge: EdgeRule, trial: &Trial) -> Vec<Board> {
-    let positions = trial.answer(board, edge).and_then(|answer| {
-        let mut game = Replay::new(board, answer.start(), edge).ok()?;
-        let play = |&direction| {
-            game.play(direction).ok()?;
-            let piles = board
-                .cells()
-                .map(|cell| game.pile(cell)?.try_into().ok())
-                .collect::<Option<_>>()?;
-            Board::new(board.width(), board.height(), piles).ok()
-        };
-        Some(answer.moves().iter().take(64).filter_map(play).collect::<Vec<_>>())
-    });
-    positions.into_iter().flatten().rev().collect()
-}
-
-fn smaller_boards(board: &Board) -> Vec<Board> {
-    let (width, height) = (board.width(), board.height());
-    let remake = |width, height, pile: &dyn Fn(Cell, u8) -> Option<u8>| {
-        let piles =
-            board.cells().zip(board.piles()).filter_map(|(cell, &blocks)| pile(cell, blocks));
-        Board::new(width, height, piles.collect()).ok()
-    };
-    let rows = (0..height)
-        .map(|row| remake(width, height - 1, &|cell, pile| (cell.row != row).then_some(pile)));
-    let cols = (0..width)
-        .map(|col| remake(width - 1, height, &|cell, pile| (cell.col != col).then_some(pile)));
-    let piles: Vec<Cell> =
-        board.cells().filter(|&cell| board.pile(cell) != Some(0)).take(64).collect();
-    let lower = |at: Cell, by: u8| {
-        remake(width, height, &|cell, pile| {
-            Some(if cell == at { pile.saturating_sub(by) } else { pile })
-        })
-    };
-    let removed = piles.iter().map(|&at| lower(at, u8::MAX));
-    let lowered = piles.iter().filter(|&&at| board.pile(at) > Some(1)).map(|&at| lower(at, 1));
-    rows.chain(cols).chain(removed).chain(lowered).flatten().collect()
+/// `boards` with the one `at` replaced by each of `smaller` that has blocks.
+fn replacing(boards: &[Board], at: usize, smaller: Vec<Board>) -> Vec<Vec<Board>> {
+    let smaller = smaller.into_iter().filter(|board| board.blocks() > 0);
+    smaller.map(|board| [&boards[..at], &[board], &boards[at + 1..]].concat()).collect()
 }

@@ -1,163 +1,156 @@
-//! The checks that a board goes through.
+//! What a group of boards goes through.
 
 use std::io::{self, ErrorKind};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
-use ahash::AHashMap;
+use parking_lot::Mutex;
 
-use super::{Fault, Stress};
-use crate::external::{Claim, ExternalSolver, Reply};
-use crate::puzzle::{Board, EdgeRule, Solution, verify};
-use crate::search::{
-    CountOptions, Options, Outcome, Solver, Status, Strategy, plain, thread_count,
-};
+use super::cases::Case;
+use super::failure::{Failure, Summary};
+use super::own::Own;
+use super::reference;
+use super::settings::Settings;
+use crate::external::{ExternalSolver, Fault, Truth, judge};
+use crate::puzzle::EdgeRule;
+use crate::search::Status;
 
-/// The most blocks on which the plain search is quick enough, to find one answer or all of them.
-const PLAIN_BLOCKS: usize = 24;
-const PLAIN_COUNT_BLOCKS: usize = 10;
-
-/// One strategy under one rule, three ways.
-struct Solvers {
-    usual: Solver,
-    /// Both deterministic, and splitting their work into tiny pieces, so that even a small board
-    /// goes through all the machinery of a large one.
-    one_thread: Solver,
-    many_threads: Solver,
-}
+/// Boards for one process: after each has had its own, and for a solver that answers them all.
+const GROUP: u64 = 16;
+const ANSWERS_ALL_GROUP: u64 = 128;
 
 pub struct Trial<'a> {
-    stress: &'a Stress,
-    solvers: AHashMap<(EdgeRule, Strategy), Solvers>,
+    pub settings: &'a Settings,
+    own: Own<'a>,
+    /// Whether the solver reads more than one board, once that is known.
+    takes_several: Mutex<Option<bool>>,
+}
+
+/// What came of one process, or of our own searches.
+#[derive(Default)]
+pub struct Verdict {
+    pub fault: Option<Fault>,
+    skipped: u64,
+    elapsed: Duration,
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(stress: &'a Stress) -> Self {
-        let many = thread_count(stress.threads) + 2;
-        let solvers = |edge, strategy| {
-            let options = Options::new()
-                .edge(edge)
-                .strategy(strategy)
-                .timeout(stress.timeout)
-                .cancel(stress.cancel.clone());
-            let split = options.clone().deterministic(true).fine_grained();
-            Solvers {
-                usual: Solver::new(options.threads(many)),
-                one_thread: Solver::new(split.clone().threads(1)),
-                many_threads: Solver::new(split.threads(many)),
+    pub fn new(settings: &'a Settings) -> Self {
+        Self { settings, own: Own::new(settings), takes_several: Mutex::new(None) }
+    }
+
+    pub fn group_size(&self) -> u64 {
+        match &self.settings.solver {
+            None => 1,
+            Some(solver) if solver.answers_all => ANSWERS_ALL_GROUP,
+            Some(_) => GROUP,
+        }
+    }
+
+    /// Checks each board alone, and then those that pass in one process, as a judge gives them.
+    pub fn check_group(&self, first: u64, cases: &[Case], edge: EdgeRule) -> io::Result<Summary> {
+        let Settings { timeout, keep_going, .. } = *self.settings;
+        let summary_of = |number, cases: &[Case], Verdict { fault, skipped, .. }| {
+            let failure = |fault| {
+                let boards = cases.iter().map(|case| case.board.clone()).collect();
+                Failure { number, edge, boards, fault, count: 1, timeout, remedy: None }
+            };
+            let (boards, failures) = (cases.len() as u64, Vec::from_iter(fault.map(failure)));
+            Summary { boards, skipped, failures, reads_one_board: false }
+        };
+
+        // A solver that answers all gets single boards only to show which of them is at fault.
+        let mut unexplained = None;
+        if cases.len() > 1 && self.settings.solver.as_ref().is_some_and(|it| it.answers_all) {
+            match self.check(cases, edge, timeout)? {
+                verdict @ Verdict { fault: None, .. } => {
+                    return Ok(summary_of(first, cases, verdict));
+                }
+                Verdict { fault: Some(Fault::Hang), .. } => {}
+                verdict => unexplained = Some(verdict),
             }
-        };
-        let pairs = EdgeRule::ALL
-            .iter()
-            .flat_map(|&edge| Strategy::ALL.iter().map(move |&strategy| (edge, strategy)));
-        Self {
-            stress,
-            solvers: pairs
-                .map(|(edge, strategy)| ((edge, strategy), solvers(edge, strategy)))
-                .collect(),
         }
+
+        let (mut summary, mut passed, mut patience) = (Summary::default(), Vec::new(), timeout);
+        for (number, case) in (first..).zip(cases.chunks(1)) {
+            let verdict = self.check(case, edge, timeout)?;
+            if cases.len() > 1 && verdict.fault.is_none() && verdict.skipped == 0 {
+                passed.extend_from_slice(case);
+                patience = patience.saturating_add(2 * verdict.elapsed);
+            }
+            summary.absorb(summary_of(number, case, verdict));
+            if !keep_going && !summary.failures.is_empty() {
+                return Ok(summary);
+            }
+        }
+
+        let together = match unexplained {
+            Some(verdict) if summary.failures.is_empty() => summary_of(first, cases, verdict),
+            _ if passed.len() < 2 => return Ok(summary),
+            _ if !self.takes_several()? => Summary { reads_one_board: true, ..Summary::default() },
+            _ => summary_of(first, &passed, self.check(&passed, edge, patience)?),
+        };
+        summary.absorb(Summary { boards: 0, skipped: 0, ..together });
+        Ok(summary)
     }
 
-    /// The first fault on `boards`, if there is one.
-    pub fn check(&self, boards: &[Board], edge: EdgeRule) -> io::Result<Option<Fault>> {
-        let fault = match &self.stress.solver {
-            Some(solver) => self.check_external(solver, boards, edge)?,
-            None => boards.iter().find_map(|board| {
-                let checked = catch_unwind(AssertUnwindSafe(|| self.check_own(board, edge).err()));
-                checked.unwrap_or_else(|_| Some(Fault::Crash("a search panicked".into())))
-            }),
+    /// Gives all of `cases` to one process. Our own searches take one board at a time.
+    pub fn check(&self, cases: &[Case], edge: EdgeRule, timeout: Duration) -> io::Result<Verdict> {
+        let verdict = match &self.settings.solver {
+            Some(solver) => self.check_external(solver, cases, edge, timeout)?,
+            None => tally(cases.iter().map(|case| self.own.check(case, edge))),
         };
-        if self.stress.cancel.is_cancelled() {
-            Err(ErrorKind::Interrupted.into())
-        } else {
-            Ok(fault)
+        if self.settings.cancel.is_cancelled() {
+            return Err(ErrorKind::Interrupted.into());
         }
-    }
-
-    /// An answer that has been replayed, if one is found in time.
-    pub fn answer(&self, board: &Board, edge: EdgeRule) -> Option<Solution> {
-        match board.blocks() {
-            ..=PLAIN_BLOCKS => plain::answers(board, edge).next(),
-            _ => self.solvers[&(edge, Strategy::Auto)].usual.solve(board).solution().cloned(),
-        }
+        Ok(verdict)
     }
 
     fn check_external(
         &self,
         solver: &ExternalSolver,
-        boards: &[Board],
+        cases: &[Case],
         edge: EdgeRule,
-    ) -> io::Result<Option<Fault>> {
-        Ok(match solver.ask(boards, Some(self.stress.timeout), &self.stress.cancel)?.0 {
-            Reply::Claims(claims) => {
-                let mut claims = boards.iter().zip(claims);
-                claims.find_map(|(board, claim)| {
-                    judge(board, edge, claim, || self.answer(board, edge)).err()
-                })
-            }
-            Reply::Garbled(what) => Some(Fault::BadOutput(what)),
-            Reply::Crashed(how) => Some(Fault::Crash(how)),
-            Reply::Hung => Some(Fault::Hang),
-        })
-    }
-
-    fn check_own(&self, board: &Board, edge: EdgeRule) -> Result<(), Fault> {
-        let known = self.answer(board, edge);
-        let judged = |outcome: Outcome| {
-            let claim = outcome.solution().cloned().ok_or(outcome.status());
-            judge(board, edge, claim.clone(), || known.clone())?;
-            agree(claim.is_ok() == known.is_some(), || {
-                "the reference search missed an answer".into()
-            })?;
-            Ok(claim)
+        timeout: Duration,
+    ) -> io::Result<Verdict> {
+        let truth = |case: &Case| match &case.planted {
+            Some(answer) => Truth::Solvable(answer.clone()),
+            None => reference::truth(&case.board, edge, self.settings),
         };
-        // Waking threads costs more than solving a small board, so only some boards get them.
-        let threaded = board
-            .piles()
-            .iter()
-            .fold(board.width(), |mix, &pile| (31 * mix + usize::from(pile)) % 1009)
-            % 16
-            == 0;
-        for &strategy in Strategy::ALL {
-            let solvers = &self.solvers[&(edge, strategy)];
-            let _ = judged(solvers.usual.solve(board))?;
-            if board.blocks() <= PLAIN_BLOCKS {
-                let alone = judged(solvers.one_thread.solve(board))?;
-                let same = !threaded || alone == judged(solvers.many_threads.solve(board))?;
-                agree(same, || {
-                    format!("deterministic {strategy} differs between one thread and many")
-                })?;
-            }
+        let boards = cases.iter().map(|case| Ok(&case.board));
+        let reply = solver.ask(boards, Some(timeout), &self.settings.cancel)?;
+        let mut verdict = match reply.claims {
+            Ok(mut claims) => tally(cases.iter().map(|case| {
+                let claim = claims.next_for(&case.board, edge);
+                Ok(judge(&case.board, edge, claim, || truth(case))? != Status::Unknown)
+            })),
+            Err(fault) => tally([Err(fault)]),
+        };
+        if let (Some(Fault::Hang), [case]) = (&verdict.fault, cases)
+            && reference::truth(&case.board, edge, self.settings) == Truth::Undecided
+        {
+            // No more is asked of it than we can do.
+            verdict = tally([Ok(false)]);
         }
-        if board.blocks() <= PLAIN_COUNT_BLOCKS {
-            let fast = self.solvers[&(edge, Strategy::Dfs)]
-                .usual
-                .count(board, &CountOptions::new())
-                .answers();
-            let plain = plain::answers(board, edge).count() as u128;
-            agree(fast == plain, || format!("count gives {fast} answers, but there are {plain}"))?;
+        Ok(Verdict { elapsed: reply.usage.elapsed, ..verdict })
+    }
+
+    fn takes_several(&self) -> io::Result<bool> {
+        let Settings { solver: Some(solver), timeout, cancel, .. } = self.settings else {
+            return Ok(false);
+        };
+        match &mut *self.takes_several.lock() {
+            Some(known) => Ok(*known),
+            unknown => Ok(*unknown.insert(solver.takes_several(*timeout, cancel)?)),
         }
-        Ok(())
     }
 }
 
-fn judge(
-    board: &Board,
-    edge: EdgeRule,
-    claim: Claim,
-    known: impl FnOnce() -> Option<Solution>,
-) -> Result<(), Fault> {
-    match claim {
-        Ok(answer) => {
-            verify(board, &answer, edge).map_err(|error| Fault::WrongAnswer(answer, error))
-        }
-        Err(Status::Unsolvable) => {
-            known().map_or(Ok(()), |answer| Err(Fault::FalseUnsolvable(answer)))
-        }
-        Err(Status::Unknown) => Err(Fault::Hang),
-        Err(status) => Err(Fault::BadOutput(format!("it calls a legal board {status}"))),
-    }
-}
-
-fn agree(agreed: bool, otherwise: impl FnOnce() -> String) -> Result<(), Fault> {
-    if agreed { Ok(()) } else { Err(Fault::Disagreement(otherwise())) }
+/// Sums up whether each board could be judged, as far as the first fault.
+fn tally(boards: impl IntoIterator<Item = Result<bool, Fault>>) -> Verdict {
+    let mut verdict = Verdict::default();
+    verdict.fault = boards.into_iter().find_map(|judged| {
+        verdict.skipped += u64::from(judged == Ok(false));
+        judged.err()
+    });
+    verdict
 }

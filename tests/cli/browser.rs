@@ -73,3 +73,46 @@ fn an_id_is_text_and_a_wrong_answer_opens_where_it_fails() {
     );
     assert_eq!(report, json!([id, id, ["Move 1 of 2: R, blocks left: 1. Move 2 fails", 1]]));
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn each_verdict_is_stated_and_the_controls_are_live_only_with_moves() {
+    let sandbox = Sandbox::new();
+    let actions = r#"
+        const { data } = byId("board").getContext("2d").getImageData(0, 0, byId("board").width, byId("board").height);
+        const hasRed = data.some((red, at) => at % 4 == 0 && red == 200 && data[at + 1] == 30);
+        report.push(byId("verdict").textContent, byId("play").disabled, hasRed);"#;
+    for (show, said, is_idle, has_red) in [
+        ("pusher show data/sample.txt", "Solved in 3 moves", false, false),
+        ("echo 5 3 a..a. ..... ....a | pusher show", "stranded", true, true),
+        (
+            "pusher generate --kind near-miss --blocks 20 | pusher show",
+            "complete search",
+            true,
+            false,
+        ),
+        ("pusher show fixtures/endless.txt --max-nodes 9999", "unknown", false, false),
+        ("pusher show data/sample.txt --answer '2 1 U'", "on a pile", true, true),
+    ] {
+        sandbox.run(&format!("{show} --html page.html"));
+        let report = drive(&sandbox, actions);
+        assert!(report[0].as_str().unwrap().contains(said), "{report}");
+        assert_eq!([&report[1], &report[2]], [is_idle, has_red], "{show}");
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_zoom_follows_the_pusher_and_space_always_plays() {
+    let sandbox = Sandbox::new();
+    sandbox.out("pusher generate --size 100x100 --blocks 40 | pusher show --html page.html");
+    let actions = r#"
+        const isInView = () => centre(pusherAfter(played)).every((at, axis) => at > origin[axis] && at < origin[axis] + [canvas.width, canvas.height][axis]);
+        report.push(cell < 11), press("+"), report.push(cell >= 20);
+        report.push(takes.every(() => (press("ArrowRight"), isInView())));
+        byId("first").click(), byId("first").focus();
+        byId("first").dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true }));
+        report.push(byId("play").textContent, byId("status").textContent.slice(0, 12));
+        press("Home"), byId("slider").value = 9, dispatchEvent(new Event("pageshow")), report.push(byId("slider").value);"#;
+    assert_eq!(drive(&sandbox, actions), json!([true, true, true, "Pause", "Move 1 of 40", "0"]));
+}

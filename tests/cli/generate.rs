@@ -1,4 +1,6 @@
-use crate::Sandbox;
+use std::collections::BTreeSet;
+
+use crate::{Sandbox, json_lines};
 
 #[test]
 fn the_corpora_in_data_are_what_their_commands_make() {
@@ -36,5 +38,28 @@ fn impossible_requests_exit_2_with_their_cause() {
     for (flags, cause) in cases {
         let ran = Sandbox::new().exits(2, &format!("pusher generate {flags}"));
         assert!(ran.out.is_empty() && ran.err.contains(cause), "{flags}: {}", ran.err);
+    }
+}
+
+#[test]
+fn ranges_are_covered_and_an_id_makes_its_board_again() {
+    let sandbox = Sandbox::new();
+    let flags = "--size 6x7..9x8 --blocks 3..12 --kind one-answer --tall 0.3 --edge stay --ids";
+    let boards = sandbox.out(&format!("pusher generate {flags} --count 150 | tee boards"));
+    let facts = json_lines(&sandbox.out("pusher inspect boards"));
+    for (field, range) in [("width", 6..=9), ("height", 7..=8), ("blocks", 3..=12)] {
+        let found: BTreeSet<_> = facts.iter().map(|it| it[field].as_u64().unwrap()).collect();
+        assert!(found.into_iter().eq(range), "{field}");
+    }
+    assert!(
+        json_lines(&sandbox.out("pusher count boards --edge stay"))
+            .iter()
+            .all(|it| it["answers"] == 1)
+    );
+    for (line, facts) in boards.lines().zip(facts).step_by(30) {
+        assert_eq!(
+            sandbox.out(&format!("pusher generate --ids --from-id {}", facts["id"])).trim(),
+            line
+        );
     }
 }

@@ -3,8 +3,11 @@
 
 mod bench;
 mod browser;
+mod convert;
 mod generate;
+mod hard_boards;
 mod manual;
+mod own_files;
 mod runs;
 mod shards;
 mod show;

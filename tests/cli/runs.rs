@@ -7,6 +7,9 @@ use crate::{Sandbox, eventually};
 
 const SOLVE: &str = "pusher solve --deterministic --output results --resume";
 
+/// The tests may have inherited SIGINT as ignored, which no shell can undo.
+const HEED_SIGINT: &str = r#"perl -e '$SIG{INT} = "DEFAULT"; exec @ARGV'"#;
+
 /// A sandbox with `boards`, and their results in `expected`.
 fn prepare() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -18,8 +21,11 @@ fn prepare() -> Sandbox {
 
 /// Starts a run that is sent `share` quarters of the boards, and then waits for more.
 fn start(sandbox: &Sandbox, share: usize) -> Child {
-    let mut child =
-        sandbox.command(&format!("exec {SOLVE} 2> log")).stdin(Stdio::piped()).spawn().unwrap();
+    let mut child = sandbox
+        .command(&format!("exec {HEED_SIGINT} {SOLVE} 2> log"))
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (boards, before) = (sandbox.read("boards"), sandbox.read("results").len());
     child
         .stdin

@@ -34,3 +34,15 @@ fn a_board_without_an_answer_is_drawn_and_exits_with_its_status() {
     let out = Sandbox::new().exits(1, "echo 3 1 ..a 3 1 .a. | pusher show --index 1").out;
     assert!(out.contains(". a .") && out.contains("unsolvable"), "{out}");
 }
+
+#[test]
+fn an_unfinished_game_is_told_whether_it_can_still_be_won() {
+    for (answer, said) in
+        [("4 1 U", "can still be won, with DU: 4 1 UDU"), ("3 1 D", "can no longer be won")]
+    {
+        let out = Sandbox::new()
+            .exits(1, &format!("pusher show data/sample.txt --answer '{answer}'"))
+            .out;
+        assert!(out.contains(said), "{out}");
+    }
+}

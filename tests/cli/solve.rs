@@ -19,7 +19,13 @@ fn every_spelling_of_the_sample_gives_its_answer() {
     let sandbox = Sandbox::new();
     for path in forms("same") {
         assert_eq!(sandbox.out(&format!("pusher solve {path}")), SAMPLE_ANSWER, "{path}");
-        assert_eq!(sandbox.out(&format!("gzip < {path} | pusher solve")), SAMPLE_ANSWER, "{path}");
+        let pack =
+            if ["gz", "xz", "zst"].iter().any(|it| path.ends_with(it)) { "cat" } else { "gzip" };
+        assert_eq!(
+            sandbox.out(&format!("{pack} < {path} | pusher solve")),
+            SAMPLE_ANSWER,
+            "{path}"
+        );
     }
 }
 
@@ -85,9 +91,9 @@ fn json_results_have_the_promised_fields() {
     let expected = [
         json!({"index": 0, "id": "a \"b\"\né\u{1b}[2J", "status": "solved", "row": 0, "col": 0, "moves": "R"}),
         json!({"index": 1, "status": "invalid", "error": error}),
-        json!({"index": 2, "status": "unsolvable"}),
+        json!({"index": 2, "status": "unsolvable", "reason": "stranded", "cells": [[0, 1]]}),
         json!({"index": 3, "status": "solved", "row": 0, "col": 0, "moves": ""}),
-        json!({"index": 4, "id": "sample", "status": "unknown", "limit": "nodes", "left": 2}),
+        json!({"index": 4, "id": "sample", "status": "unknown", "limit": "nodes", "left": 2, "log10_nodes": 0.9, "best": {"row": 4, "col": 1, "moves": "U"}}),
     ];
     assert_eq!(results, expected);
 }

@@ -1,4 +1,6 @@
-use crate::{Sandbox, eventually};
+use pusherboy::Board;
+
+use crate::{Sandbox, eventually, json_lines};
 
 #[test]
 fn our_own_searches_pass() {
@@ -14,7 +16,13 @@ fn our_own_searches_pass() {
 fn each_flaw_of_another_solver_is_caught_shrunk_and_repeatable() {
     let sandbox = Sandbox::new();
     sandbox.out("rustc -O --edition 2024 fixtures/flawed_solver.rs -o flawed");
-    sandbox.out("pusher stress --count 200 --solver ./flawed");
+    sandbox.out("pusher stress --count 1000 --solver ./flawed");
+    assert!(
+        sandbox
+            .exits(0, "pusher stress --count 50 --solver './flawed one-board'")
+            .err
+            .contains("only the first")
+    );
     sandbox.out("pusher stress --count 200 --solver './flawed wrong-edge' --edge forbid");
 
     let flaws = [
@@ -32,6 +40,80 @@ fn each_flaw_of_another_solver_is_caught_shrunk_and_repeatable() {
         assert!(saved[0].piles().len() <= 6 && saved[0].blocks() <= 3, "{report}");
         assert!(sandbox.exits(1, report.lines().last().unwrap()).out.contains(fault));
     }
+}
+
+#[test]
+fn flaws_at_the_limits_of_the_contest_are_caught_and_shrunk_to_those_limits() {
+    let sandbox = Sandbox::new();
+    sandbox.out("rustc -O --edition 2024 fixtures/flawed_solver.rs -o flawed");
+    type IsShrunk = fn(&[Board]) -> bool;
+    let flaws: [(&str, IsShrunk); 5] = [
+        ("short-sides", |it| it[0].width().max(it[0].height()) == 25 && it[0].piles().len() <= 75),
+        ("path-buffer", |it| (41..60).contains(&it[0].blocks())),
+        ("no-reset", |it| it.len() == 2 && it.iter().all(|board| board.blocks() <= 3)),
+        ("late-letters", |it| it[0].piles().iter().max() > Some(&16) && it[0].piles().len() <= 30),
+        ("signed-byte", |it| it[0].blocks() > 127 && it[0].piles().len() <= 25),
+    ];
+    for (flaw, is_shrunk) in flaws {
+        let report = sandbox
+            .exits(
+                1,
+                &format!("pusher stress --count 1000 --solver './flawed {flaw}' --save {flaw}"),
+            )
+            .out;
+        assert!(
+            is_shrunk(
+                &pusherboy::parse(&sandbox.read(&format!("{flaw}/stress-failure-1.txt"))).unwrap()
+            ),
+            "{report}"
+        );
+        sandbox.exits(1, report.lines().last().unwrap());
+    }
+    let ran =
+        sandbox.exits(1, "pusher stress --count 200 --solver './flawed wrong-edge' --keep-going");
+    assert!(
+        ran.out.contains("with --edge forbid") && ran.out.contains("Failures of this kind"),
+        "{}",
+        ran.out
+    );
+}
+
+#[test]
+fn flags_narrow_the_boards() {
+    let sandbox = Sandbox::new();
+    let flags = "--size 7x6..9x6 --blocks 5..8 --kind unique --no-border --threads 1";
+    sandbox.out(&format!(
+        "pusher stress --count 40 {flags} --answers-all --solver 'tee -a seen | pusher solve -q'"
+    ));
+    let seen = pusherboy::parse(&sandbox.read("seen")).unwrap();
+    let fits = |it: &Board| {
+        (7..=9).contains(&it.width()) && it.height() == 6 && (5..=8).contains(&it.blocks())
+    };
+    assert!(
+        seen.len() == 40 && seen.iter().all(|board| fits(board) && board.piles()[..7] == [0; 7])
+    );
+    assert!(json_lines(&sandbox.out("pusher count seen")).iter().all(|count| count["routes"] == 1));
+}
+
+#[test]
+fn no_child_outlives_a_signal_and_a_detached_one_delays_no_verdict() {
+    let sandbox = Sandbox::new();
+    for (ignored, signal) in [("INT", "HUP"), ("INT HUP", "TERM")] {
+        let line = format!(
+            "trap '' {ignored}; exec pusher stress data/sample.txt --timeout 600 --solver 'echo $$ > {signal}; exec sleep 600'"
+        );
+        let mut stress = sandbox
+            .command(&format!("exec perl -e '$SIG{{HUP}} = \"DEFAULT\"; exec @ARGV' sh script"));
+        sandbox.write("script", &line);
+        let mut stress = stress.spawn().unwrap();
+        eventually(|| sandbox.read(signal).ends_with('\n'));
+        sandbox.out(&format!("kill -{signal} {}", stress.id()));
+        assert_eq!(stress.wait().unwrap().code(), Some(130));
+        sandbox.exits(1, &format!("kill -0 $(cat {signal})"));
+    }
+    sandbox.out(
+        "pusher stress data/sample.txt --timeout 2 --solver 'setsid sleep 4 & pusher solve -q'",
+    );
 }
 
 #[test]

@@ -33,3 +33,31 @@ fn says_which_move_of_which_board_is_wrong() {
         assert_eq!(sandbox.exits(code, "pusher verify boards answers").out, complaint);
     }
 }
+
+#[test]
+fn claims_of_unsolvable_are_searched_and_a_gap_spoils_no_later_answer() {
+    let sandbox = Sandbox::new();
+    sandbox.write("boards", "3 1 .a.  3 1 ..a  3 1 a..");
+    for (answers, flags, code, said) in [
+        (
+            "0 0 R\n0 2 L",
+            "",
+            1,
+            "board 0: its result is missing, so the later answers are out of step\n",
+        ),
+        ("0 0 R\n0 2 L", "--check-unsolvable", 0, ""),
+        (
+            "-1 -1 unsolvable\n0 0 R",
+            "--check-unsolvable",
+            1,
+            "board 2: it is left out, but 0 2 L solves it\n",
+        ),
+    ] {
+        sandbox.write("answers", answers);
+        assert_eq!(sandbox.exits(code, &format!("pusher verify boards answers {flags}")).out, said);
+    }
+    sandbox.exits(
+        3,
+        "pusher verify fixtures/endless.txt /dev/null --check-unsolvable --max-nodes 999",
+    );
+}

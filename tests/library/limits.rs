@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use pusherboy::{Cancel, CountOptions, Limit, Options, Status, Strategy, count, solve};
+use pusherboy::{
+    Call, Cancel, CountOptions, Limit, Options, Solver, Status, Strategy, count, solve,
+};
 
 use crate::endless_board;
 
@@ -39,14 +41,21 @@ fn a_node_limit_ends_every_search_on_many_threads() {
 }
 
 #[test]
-fn another_thread_can_cancel_a_running_search() {
+fn another_thread_can_cancel_a_running_search_and_the_solver_goes_on() {
     for &strategy in Strategy::ALL {
-        let cancel = Cancel::new();
-        let options = Options::new().strategy(strategy).cancel(cancel.clone());
-        let search = std::thread::spawn(move || solve(&endless_board(), &options));
-        std::thread::sleep(Duration::from_millis(30));
-        cancel.cancel();
-        assert_eq!(search.join().unwrap().limit(), Some(Limit::Cancelled));
+        let (solver, cancel) = (Solver::new(Options::new().strategy(strategy)), Cancel::new());
+        let (report, reports) = std::sync::mpsc::channel();
+        let outcome = std::thread::scope(|scope| {
+            let call =
+                || Call::new().cancel(cancel.clone()).progress(|now| _ = report.send(now.nodes));
+            let solver = &solver;
+            let search = scope.spawn(move || solver.solve_with(&endless_board(), call()));
+            assert!(reports.iter().any(|nodes| nodes > 100_000));
+            cancel.cancel();
+            search.join().unwrap()
+        });
+        assert!(outcome.limit() == Some(Limit::Cancelled) && outcome.nodes() > 100_000);
+        assert_eq!(solver.solve(&crate::board("..a")).status(), Status::Solved);
     }
 }
 

@@ -6,12 +6,13 @@ mod generating;
 mod limits;
 mod resuming;
 mod rules;
+mod slips;
 mod solving;
 mod streaming;
 mod untidy_input;
 
 use pusherboy::Board;
-use pusherboy::generate::{Generator, Kind, Recipe};
+use pusherboy::generate::{Generator, Recipe};
 
 fn board(rows: &str) -> Board {
     rows.parse().unwrap()
@@ -21,13 +22,9 @@ fn generate(recipe: Recipe, count: usize) -> Vec<Board> {
     Generator::new(recipe).unwrap().take(count).map(|made| made.unwrap().board).collect()
 }
 
-/// A board with no answer and far too many games to prove it: two lone blocks lie out of reach of
-/// each other and of a crowd of single blocks.
+/// A board with no answer, which no search or analysis can prove.
 fn endless_board() -> Board {
-    let crowd = generate(Recipe::new(24, 24, 150).kind(Kind::Random).max_pile(1), 1).remove(0);
-    let mut rows: Vec<_> = crowd.rows().map(|row| row + "..").collect();
-    rows.extend(["a.", ".a"].map(|end| ".".repeat(24) + end));
-    Board::from_rows(&rows).unwrap()
+    pusherboy::parse(include_str!("../fixtures/endless.txt")).unwrap().remove(0)
 }
 
 /// Each board of `truth.jsonl`, with a rule and its number of answers from an exhaustive search.

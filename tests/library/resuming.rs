@@ -37,7 +37,8 @@ impl Desk {
     /// The results without their times.
     fn results(&self) -> Vec<String> {
         let timeless = |line: &str| {
-            line.split(',').filter(|field| !field.starts_with("\"seconds\"")).collect()
+            let is_time = |field: &&str| field.starts_with("\"seconds\"") || field.starts_with("0.");
+line.split(',').filter(|field| !is_time(field)).collect()
         };
         fs::read_to_string(&self.results).unwrap().lines().map(timeless).collect()
     }

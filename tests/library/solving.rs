@@ -1,6 +1,6 @@
 use pusherboy::generate::{Kind, Recipe};
 use pusherboy::{
-    Board, Cell, EdgeRule, Options, Replay, Solution, Solver, Status, Strategy, solve,
+    Board, Call, Cell, EdgeRule, Options, Replay, Solution, Solver, Status, Strategy, solve,
 };
 
 use crate::{board, generate, truth};
@@ -131,4 +131,56 @@ fn deterministic_answers_do_not_depend_on_threads() {
             );
         }
     }
+}
+
+#[test]
+fn the_analysis_refutes_many_boards_and_none_that_has_an_answer() {
+    let mut refuted = 0;
+    for (board, edge, answers) in truth() {
+        let reason = pusherboy::inspect(&board, edge).reason;
+        assert!(answers == 0 || reason.is_none(), "{board:?} {edge} {reason:?}");
+        refuted += usize::from(reason.is_some());
+    }
+    assert!(refuted > 1000, "only {refuted} were refuted");
+}
+
+#[test]
+fn a_proof_within_reach_gets_the_time_and_reports_its_progress() {
+    let recipe = Recipe::new(20, 20, 64).kind(Kind::Random).tall(0.3).seed(3);
+    let (solver, mut proofs) =
+        (Solver::new(Options::new().deterministic(true).max_nodes(1 << 25)), 0);
+    for board in generate(recipe, 12) {
+        let mut shares = Vec::new();
+        let call = Call::new().progress(|now| shares.extend(now.proof.map(|proof| proof.done)));
+        let outcome = solver.solve_with(&board, call);
+        if outcome.status() == Status::Unsolvable && outcome.nodes() > 1 << 22 {
+            let tree = 10f64.powf(pusherboy::inspect(&board, EdgeRule::Clear).log10_nodes);
+            assert!((outcome.nodes() as f64) < 2.0 * tree, "{} nodes for {tree}", outcome.nodes());
+            assert!(shares.first() < Some(&0.5) && shares.last() > Some(&0.5), "{shares:?}");
+            proofs += 1;
+        }
+    }
+    assert!(proofs > 0);
+}
+
+#[test]
+fn a_game_in_play_is_solved_exactly_if_some_legal_move_leads_on_to_a_win() {
+    fn can_win(game: &mut Replay, solver: &Solver) -> bool {
+        let (before, outcome) = (game.clone(), solver.solve_from(game, Call::new()));
+        let mut expected = game.blocks() == 0;
+        for direction in game.legal_moves() {
+            let step = game.play(direction).unwrap();
+            expected |= can_win(game, solver);
+            assert_eq!(game.undo(), Some(step));
+        }
+        assert_eq!((&*game, outcome.status() == Status::Solved), (&before, expected));
+        expected
+    }
+    let (solver, mut wins) = (Solver::new(Options::new().threads(1)), 0);
+    for (board, edge, _) in truth().into_iter().take(900) {
+        let starts =
+            (0..board.width()).filter_map(|col| Replay::new(&board, Cell::new(0, col), edge).ok());
+        wins += starts.filter(|start| can_win(&mut start.clone(), &solver)).count();
+    }
+    assert!(wins > 50, "only {wins} wins");
 }

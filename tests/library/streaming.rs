@@ -36,19 +36,48 @@ fn results_keep_their_order_behind_a_slow_board() {
 }
 
 #[test]
-fn an_endless_corpus_is_read_only_a_window_ahead_of_a_slow_board() {
+fn many_hard_boards_on_one_thread_hold_up_no_easy_one() {
+    let records = (0..2000)
+        .map(|index| Record::new(index, if index < 20 { endless_board() } else { board("..a") }));
+    let (cancel, mut solved) = (Cancel::new(), 0);
+    let run = Run::new(Options::new().threads(1).cancel(cancel.clone())).unordered(true);
+    let ended = run.solve(records, |_, outcome| {
+        solved += u64::from(outcome.unwrap().status() == Status::Solved);
+        (solved == 1980).then(|| cancel.cancel());
+        Ok(())
+    });
+    assert_eq!((ended.unwrap_err().kind(), solved), (ErrorKind::Interrupted, 1980));
+}
+
+#[test]
+fn setting_boards_aside_changes_no_deterministic_result() {
+    let boards = crate::generate(pusherboy::generate::Recipe::new(22, 22, 90).seed(4), 8);
+    let options = Options::new().deterministic(true).max_nodes(3_000_000).threads(1);
+    let alone = boards.iter().map(|board| pusherboy::solve(board, &options).solution().cloned());
+    let (alone, mut in_turns) = (alone.collect::<Vec<_>>(), Vec::new());
+    let records = (0..).zip(boards).map(|(index, board)| Record::new(index, board));
+    let each = |_: &Record, outcome: Option<&pusherboy::Outcome>| {
+        in_turns.push(outcome.unwrap().solution().cloned());
+        Ok(())
+    };
+    Run::new(options.threads(3)).solve(records, each).unwrap();
+    assert!(in_turns == alone && alone.iter().any(Option::is_some));
+}
+
+#[test]
+fn an_endless_corpus_is_read_only_a_window_ahead_of_a_slow_consumer() {
     let (read, cancel) = (Arc::new(AtomicU64::new(0)), Cancel::new());
     let counter = Arc::clone(&read);
     let records = (0..).map(move |index| {
         counter.fetch_add(1, Relaxed);
-        Record::new(index, if index == 0 { endless_board() } else { board("..a") })
+        Record::new(index, board("..a"))
     });
-    let run = Run::new(
-        Options::new().threads(2).timeout(Duration::from_millis(500)).cancel(cancel.clone()),
-    );
-    let mut ahead = None;
+    let (run, mut ahead) = (Run::new(Options::new().threads(2).cancel(cancel.clone())), None);
     let error = run.solve(records, |_, _| {
-        ahead.get_or_insert(read.load(Relaxed));
+        ahead.get_or_insert_with(|| {
+            std::thread::sleep(Duration::from_millis(500));
+            read.load(Relaxed)
+        });
         cancel.cancel();
         Ok(())
     });

@@ -74,6 +74,12 @@ pub struct Analysis {
     pub(super) lines: Vec<Line>,
     /// Two parts, and the whole.
     pub(super) merges: Vec<[u16; 3]>,
+    /// For each fact, the hits that have a next one or need none.
+    pub(super) viable: Vec<Moves>,
+    /// Scratch, for each fact or for each pile.
+    pub(super) flags: Vec<bool>,
+    /// The piles that refute the position, if any do.
+    pub(super) at_fault: Vec<usize>,
     /// About as many nodes of the exact search take as long as the last analysis.
     pub work: u64,
     indices: AHashMap<(u16, u16, PileSet), u16>,

@@ -5,11 +5,17 @@ use crate::position::{Moves, directions};
 use crate::puzzle::Direction;
 
 impl Analysis {
-    /// Gives whether each fact can be *finished*: cleared away, alone or as part of a merge. Allows
-    /// only the hits that can be part of that.
-    pub(super) fn prune(&mut self) -> Vec<bool> {
-        let viable: Vec<_> = (0..self.facts.len()).map(|fact| self.viable_hits(fact)).collect();
-        let mut can_finish = vec![false; self.facts.len()];
+    /// Finds the facts that can be *finished*: cleared away, alone or as part of a merge. Allows only
+    /// the hits that can be part of that, and puts the piles that cannot be finished at fault.
+    pub(super) fn prune(&mut self) {
+        self.viable.clear();
+        for fact in 0..self.facts.len() {
+            let hits = self.viable_hits(fact);
+            self.viable.push(hits);
+        }
+        let (viable, can_finish) = (&self.viable, &mut self.flags);
+        can_finish.clear();
+        can_finish.resize(self.facts.len(), false);
         // A rest is lower than its pile and a whole has more piles than its parts, so no fact is
         // finished by way of itself, and the least fixed point has all that a game finishes.
         let mut has_grown = true;
@@ -30,7 +36,8 @@ impl Analysis {
                 }
             }
         }
-        can_finish
+        self.at_fault.clear();
+        self.at_fault.extend((0..self.piles).filter(|&pile| !can_finish[pile]));
     }
 
     /// The hits on a fact that another can follow, and those that can be the last of the game: they

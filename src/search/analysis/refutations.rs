@@ -3,8 +3,10 @@
 use super::facts::{Analysis, Fact, Ray, along};
 use crate::named::named;
 use crate::position::{Opening, Position, Word, directions};
-use crate::puzzle::{Cell, Direction};
+use crate::puzzle::{Board, Cell, Direction};
 use crate::search::params::Params;
+
+const LINES: usize = 2 * Board::MAX_SIDE;
 
 /// Why a board is unsolvable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,8 +27,8 @@ named!(Reason { Search => "search", Stranded => "stranded", Split => "split", De
 /// How an analysis ends.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Finding {
-    /// The position is lost, because of the piles on these cells.
-    Refuted(Reason, Vec<Cell>),
+    /// The position is lost, because of some [`Analysis::cells`].
+    Refuted(Reason),
     Nothing,
     GaveUp,
 }
@@ -40,25 +42,23 @@ impl Analysis {
         params: &Params,
     ) -> Finding {
         self.load(position, first_moves, params.most_facts);
-        let (reason, piles) = loop {
-            if self.reach().is_none() {
-                return Finding::GaveUp;
-            }
-            // A winning game finishes every pile.
-            let can_finish = self.prune();
-            let stranded: Vec<_> = (0..self.piles).filter(|&pile| !can_finish[pile]).collect();
-            if !stranded.is_empty() {
-                break (Reason::Stranded, stranded);
-            } else if self.facts.iter().any(|fact| fact.allowed != fact.hits) {
-                continue;
-            } else if let Some(piles) = self.split_off() {
-                break (Reason::Split, piles);
-            } else if let Some(piles) = self.surplus_dead_ends() {
-                break (Reason::DeadEnds, piles);
-            }
-            return Finding::Nothing;
-        };
-        Finding::Refuted(reason, piles.into_iter().map(|pile| self.facts[pile].cell).collect())
+        while self.reach().is_some() {
+            self.prune();
+            return match () {
+                // A winning game finishes every pile.
+                _ if !self.at_fault.is_empty() => Finding::Refuted(Reason::Stranded),
+                _ if self.facts.iter().any(|fact| fact.allowed != fact.hits) => continue,
+                _ if self.is_split() => Finding::Refuted(Reason::Split),
+                _ if self.has_surplus_dead_ends() => Finding::Refuted(Reason::DeadEnds),
+                _ => Finding::Nothing,
+            };
+        }
+        Finding::GaveUp
+    }
+
+    /// After a refutation, the piles at fault.
+    pub fn cells(&self) -> Vec<Cell> {
+        self.at_fault.iter().map(|&pile| self.facts[pile].cell).collect()
     }
 
     /// Whether a position in play is lost.
@@ -66,12 +66,12 @@ impl Analysis {
         matches!(self.run(position, position.next_moves(), params), Finding::Refuted(..))
     }
 
-    /// The piles outside the largest group of lines, if there are any.
+    /// Whether any piles lie outside the largest group of lines.
     ///
     /// The pusher changes lines only where it stops, so the stops of a game join all its lines in
     /// one group. Each pile is hit on its own cell, since nothing else moves it.
-    fn split_off(&self) -> Option<Vec<usize>> {
-        let mut parents: Vec<_> = (0..self.lines.len()).collect();
+    fn is_split(&mut self) -> bool {
+        let mut parents: [usize; LINES] = std::array::from_fn(|line| line);
         let group = |parents: &mut [usize], mut line: usize| {
             while parents[line] != line {
                 (parents[line], line) = (parents[parents[line]], parents[line]);
@@ -87,30 +87,29 @@ impl Analysis {
                 parents[row] = col;
             }
         }
-        let groups = self.facts[..self.piles].iter().map(|pile| group(&mut parents, pile.cell.row));
-        let (groups, mut sizes) = (groups.collect::<Vec<_>>(), vec![0; self.lines.len()]);
-        groups.iter().for_each(|&group| sizes[group] += 1);
-        let largest = (0..sizes.len()).max_by_key(|&group| sizes[group])?;
-        let others: Vec<_> = (0..self.piles).filter(|&pile| groups[pile] != largest).collect();
-        (!others.is_empty()).then_some(others)
+        let (mut group_of, mut sizes) = (|pile: usize| group(&mut parents, self.facts[pile].cell.row), [0; LINES]);
+        (0..self.piles).for_each(|pile| sizes[group_of(pile)] += 1);
+        let largest = (0..self.lines.len()).max_by_key(|&group| sizes[group]);
+        self.at_fault.extend((0..self.piles).filter(|&pile| Some(group_of(pile)) != largest));
+        !self.at_fault.is_empty()
     }
 
-    /// The *dead ends*, if there are too many: piles whose last hit cannot come between two others.
+    /// Whether there are too many *dead ends*: piles whose last hit cannot come between two others.
     ///
     /// That hit must then be the first or the last of the game. Dead ends that can merge could
     /// share it, so only one of those counts.
-    fn surplus_dead_ends(&mut self) -> Option<Vec<usize>> {
+    fn has_surplus_dead_ends(&mut self) -> bool {
         self.work += 4 * self.facts.len() as u64;
-        let mut is_dead_end = vec![true; self.piles];
+        let mut is_dead_end = std::mem::take(&mut self.flags);
+ is_dead_end.fill(true);
         for fact in &self.facts {
             if fact.piles.iter().any(|pile| is_dead_end[pile]) && self.can_be_passed(fact) {
                 fact.piles.iter().for_each(|pile| is_dead_end[pile] = false);
             }
         }
-        let mut counted = Vec::new();
         for pile in 0..self.piles {
             if is_dead_end[pile] {
-                counted.push(pile);
+                self.at_fault.push(pile);
                 let wholes =
                     self.facts.iter().filter(|fact| fact.hits != 0 && fact.piles.contains(pile));
                 wholes
@@ -118,10 +117,11 @@ impl Analysis {
                     .for_each(|part| is_dead_end[part] = false);
             }
         }
+        self.flags = is_dead_end;
         let can_begin = self.first_hits.iter().any(|&(pile, direction)| {
-            counted.contains(&pile) && self.last_hits(&self.facts[pile]).any(|way| way == direction)
+            self.at_fault.contains(&pile) && self.last_hits(&self.facts[pile]).any(|way| way == direction)
         });
-        (counted.len() > 1 + usize::from(can_begin)).then_some(counted)
+        self.at_fault.len() > 1 + usize::from(can_begin)
     }
 
     /// The hits on a fact that leave no rest.

@@ -1,14 +1,10 @@
 use super::*;
 use crate::position::{Position, directions};
-use crate::puzzle::{Board, Cell, EdgeRule};
+use crate::puzzle::{Cell, EdgeRule};
+use crate::search::inspection::refute;
 use crate::search::params::Params;
 use crate::search::plain;
 use crate::testing::boards;
-
-fn analyse(board: &Board, edge: EdgeRule) -> Finding {
-    let root = Position::<u32>::new(board, edge);
-    Analysis::default().run(&root, root.openings(), &Params::DEFAULT)
-}
 
 #[test]
 fn each_reason_names_its_piles() {
@@ -20,8 +16,8 @@ fn each_reason_names_its_piles() {
         let cells = cells.iter().map(|&cell| Cell::from(cell)).collect::<Vec<_>>();
         for &edge in EdgeRule::ALL {
             assert_eq!(
-                analyse(&rows.parse().unwrap(), edge),
-                Finding::Refuted(reason, cells.clone())
+                refute(&rows.parse().unwrap(), edge),
+                Some((reason, cells.clone()))
             );
         }
     }
@@ -31,7 +27,7 @@ fn each_reason_names_its_piles() {
 fn it_refutes_no_board_that_plain_search_solves() {
     let mut found = [0; Reason::ALL.len()];
     for (board, edge) in boards(4000, 7, 12).chain(boards(3000, 16, 14)) {
-        if let Finding::Refuted(reason, _) = analyse(&board, edge) {
+        if let Some((reason, _)) = refute(&board, edge) {
             assert_eq!(plain::answers(&board, edge).next(), None, "{reason}: {board:?} {edge}");
             found[reason as usize] += 1;
         }

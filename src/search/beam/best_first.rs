@@ -6,16 +6,14 @@
 
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::ops::Range;
-
-use ahash::{AHashMap, RandomState};
 
 use super::cursor::{Cursor, Layer};
 use super::expansion::Candidates;
 use super::paths::{Leaf, PathArena, SEGMENT, Segment};
-use crate::position::{Position, Word};
+use crate::position::Word;
 use crate::puzzle::Direction;
 use crate::search::exact::{Trace, bounded_dfs};
+use crate::search::key_map::KeyMap;
 use crate::search::task::Task;
 use crate::search::verdict::Verdict;
 
@@ -32,7 +30,10 @@ pub struct BestFirst<'a, W: Word> {
     queues: Vec<BinaryHeap<(i32, u64, u32)>>,
     candidates: Candidates,
     trace: Trace,
-    seen: Seen,
+    /// The positions already taken from a queue. Skipping one is sound: it is the very same position,
+    /// and all that follows from it has been searched or is queued.
+    seen: KeyMap<()>,
+    key: Vec<u16>,
     work: u64,
 }
 
@@ -56,7 +57,8 @@ impl<W: Word> BestFirst<'_, W> {
             queues: vec![BinaryHeap::new(); layers.len()],
             candidates: Candidates::default(),
             trace: Trace::new(0, task.budget.left()),
-            seen: Seen::default(),
+            seen: KeyMap::default(),
+key: Vec::new(),
             work: 0,
         };
         match search.run() {
@@ -74,7 +76,9 @@ impl<W: Word> BestFirst<'_, W> {
             for (index, layer) in self.layers.iter().enumerate() {
                 let Some((_, moves, before)) = self.queues[index].pop() else { continue };
                 let leaf = Leaf { moves, before, ..Leaf::default() };
-                if !self.seen.insert(self.cursor.visit(&leaf, layer)) {
+                self.key.clear();
+ self.cursor.visit(&leaf, layer).push_key(&mut self.key);
+ if !self.seen.insert(&self.key, ()) {
                     continue;
                 }
                 // With all the layers above it empty, the last but one is probably part of a
@@ -136,31 +140,5 @@ impl<W: Word> BestFirst<'_, W> {
         }
         self.task.budget.offer(left, game);
         Continue(())
-    }
-}
-
-/// The positions already taken from a queue.
-///
-/// Skipping one of them is sound: whole keys are compared, so it is the very same position, and all
-/// that follows from it has been searched or is queued.
-#[derive(Default)]
-struct Seen {
-    hasher: RandomState,
-    places: AHashMap<u64, Range<usize>>,
-    keys: Vec<u16>,
-}
-
-impl Seen {
-    /// `false` only if the position was inserted before.
-    fn insert<W: Word>(&mut self, position: &Position<W>) -> bool {
-        let start = self.keys.len();
-        position.push_key(&mut self.keys);
-        let (old, key) = self.keys.split_at(start);
-        let first = self.places.entry(self.hasher.hash_one(key)).or_insert(start..self.keys.len());
-        let is_new = old.get(first.clone()) != Some(key);
-        if !is_new {
-            self.keys.truncate(start);
-        }
-        is_new
     }
 }

@@ -130,7 +130,7 @@ impl<'a, W: Word> Pass<'a, W> {
             } else if children > 4 * parents {
                 stride = moves - 1;
             }
-            monitor.report(self.task)?;
+            monitor.report(self.task);
         }
         Continue(has_dropped)
     }

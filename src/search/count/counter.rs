@@ -56,7 +56,7 @@ impl Counter {
         let mut memory = task.memory.reservation();
         let unlisted = wanted.clone().list(false);
         let mut search = || {
-            monitor.report(task)?;
+            monitor.report(task);
             while wanted.limit.is_none() || !routes.count(&task.root, &unlisted).reached_route_limit
             {
                 exact.check_end()?;
@@ -65,7 +65,7 @@ impl Counter {
                 if !memory.grow_to(routes.bytes(task.root.blocks())) {
                     return Break(Limit::Memory.into());
                 }
-                if has_node_limit { monitor.report(task)? } else { monitor.may_suspend(task)? }
+                if has_node_limit { monitor.report(task) } else { monitor.may_suspend(task)? }
             }
             Continue(())
         };

@@ -1,5 +1,7 @@
 //! What a count is asked for, and what it gives.
 
+use serde::{Deserialize, Serialize};
+
 use crate::puzzle::{Board, Cell, Solution};
 use crate::search::verdict::{Limit, Status};
 
@@ -35,7 +37,7 @@ impl CountOptions {
 /// The answers and routes of a board. Unless the count is complete, both are lower bounds.
 ///
 /// Answers that differ only in where they start along the first run-up are one *route*.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use]
 pub struct Count {
     pub(super) answers: u128,

@@ -6,18 +6,17 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use ahash::{AHashMap, RandomState};
+use ahash::RandomState;
 use parking_lot::Mutex;
 
+use crate::search::key_map::KeyMap;
 use crate::search::memory::{Memory, Reservation};
 
 /// So many that threads seldom meet.
-const SHARDS: usize = 256;
-/// An entry's share of a map just after it has doubled, the old map, and the key's allocation.
-const ENTRY_BYTES: usize = 4 * size_of::<(Box<[u16]>, u128)>() + 24;
+const SHARDS: usize = 64;
 
 struct Shard<'a> {
-    endings: AHashMap<Box<[u16]>, u128>,
+    endings: KeyMap<u128>,
     reservation: Reservation<'a>,
 }
 
@@ -40,21 +39,21 @@ impl<'a> Table<'a> {
     }
 
     pub fn get(&self, key: &[u16]) -> Option<u128> {
-        self.shards.get()?[self.shard_of(key)].lock().endings.get(key).copied()
+        self.shards.get()?[self.shard_of(key)].lock().endings.get(key)
     }
 
     pub fn insert(&self, key: &[u16], endings: u128) {
         if self.full.load(Relaxed) {
             return;
         }
-        let shard = |_| Shard { endings: AHashMap::new(), reservation: self.memory.reservation() };
+        let shard = |_| Shard { endings: KeyMap::default(), reservation: self.memory.reservation() };
         let shards = self.shards.get_or_init(|| (0..SHARDS).map(shard).map(Mutex::new).collect());
         let mut shard = shards[self.shard_of(key)].lock();
         // Half is left for beams and lists of routes, which cannot do without.
         if self.memory.free() >= self.memory.capacity() / 2
-            && shard.reservation.grow(ENTRY_BYTES + size_of_val(key))
+            && shard.reservation.grow(KeyMap::<u128>::bytes_for(key))
         {
-            shard.endings.insert(key.into(), endings);
+            shard.endings.insert(key, endings);
         } else {
             self.full.store(true, Relaxed);
         }

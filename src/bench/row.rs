@@ -1,0 +1,191 @@
+//! What is reported of one solver: on a corpus, and on a board.
+
+use serde::{Deserialize, Serialize};
+
+use crate::named::named;
+use crate::search::Strategy;
+
+/// What a solver achieved on one board, from the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Score {
+    /// Its answer passed replay.
+    Solved,
+    /// It said that the board is unsolvable, and this library proved that.
+    Unsolvable,
+    /// It said that the board is unsolvable, and this library could not decide it.
+    Unconfirmed,
+    /// It gave up before the timeout.
+    Unknown,
+    /// It had no verdict within the timeout.
+    Timeout,
+    /// It ended with an error or a signal.
+    Crash,
+    /// A wrong answer, a false `unsolvable`, or output that cannot be read.
+    Wrong,
+}
+
+named!(Score {
+    Solved => "solved",
+    Unsolvable => "unsolvable",
+    Unconfirmed => "unconfirmed",
+    Unknown => "unknown",
+    Timeout => "timeout",
+    Crash => "crash",
+    Wrong => "wrong",
+});
+
+impl Score {
+    pub(super) fn is_decided(self) -> bool {
+        self <= Self::Unsolvable
+    }
+}
+
+/// What a time includes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Timing {
+    /// The search of boards that are in memory, without reading or printing.
+    Search,
+    /// One process for the corpus, from its start to its exit.
+    Process,
+    /// One process for each board, one after another.
+    EachBoard,
+}
+
+named!(Timing { Search => "search", Process => "process", EachBoard => "each-board" });
+
+/// One solver on one corpus.
+///
+/// Each board counts with its worst score in any run. Times are those of the median run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// The corpus's name.
+    pub corpus: String,
+    /// The solver's name: by default `pusher`, or another solver's command.
+    pub solver: String,
+    /// Another solver's command.
+    pub command: Option<String>,
+    /// This library's strategy.
+    pub strategy: Option<Strategy>,
+    /// Not known for another solver.
+    pub threads: Option<usize>,
+    /// What the times include. Reports of release 0.1 do not say.
+    pub timing: Option<Timing>,
+    /// The size of the corpus.
+    pub boards: u64,
+    /// Boards with an answer that passed replay.
+    pub solved: u64,
+    /// Boards that were said, and proved, to be unsolvable.
+    pub unsolvable: u64,
+    /// Boards that reached a limit, or whose `unsolvable` is unconfirmed.
+    pub unknown: u64,
+    /// Those of `unknown` that reached the timeout.
+    #[serde(default)]
+    pub timeouts: u64,
+    /// Those of `unknown` that were said to be unsolvable.
+    #[serde(default)]
+    pub unconfirmed: u64,
+    /// Boards on which another solver crashed or gave a wrong answer.
+    pub wrong: u64,
+    /// Those of `wrong` with a wrong answer, a false `unsolvable` or unreadable output.
+    #[serde(default)]
+    pub wrong_answers: u64,
+    /// Those of `wrong` with a crash.
+    #[serde(default)]
+    pub crashes: u64,
+    /// The first wrong answer, crash, timeout and unconfirmed claim.
+    #[serde(default)]
+    pub incidents: Vec<Incident>,
+    /// The time of each run.
+    pub run_seconds: Vec<f64>,
+    /// The time of the median run.
+    pub seconds: Option<f64>,
+    /// The slowest run less the fastest, over the median.
+    pub spread: f64,
+    /// Boards over the time of the run.
+    pub boards_per_second: f64,
+    /// Not known for a process.
+    pub nodes_per_second: Option<f64>,
+    /// The time of the median board. The times of single boards are not known when a process takes
+    /// them all.
+    pub median_seconds: Option<f64>,
+    /// The time within which 99% of the boards were done.
+    pub p99_seconds: Option<f64>,
+    /// The time of the slowest board.
+    pub worst_seconds: Option<f64>,
+    /// The mean time of a board over all runs, where one that is not decided costs two timeouts.
+    pub par2_seconds: Option<f64>,
+    /// User and system time, of all threads.
+    pub cpu_seconds: Option<f64>,
+    /// The most resident memory in any run.
+    pub peak_bytes: Option<u64>,
+    /// Whether the true peak may be lower. Linux starts a process's peak at that of its parent.
+    #[serde(default)]
+    pub peak_is_bound: bool,
+    /// Boards a second over those of an earlier report; see [`Report::compare`](super::Report::compare).
+    pub versus_earlier: Option<f64>,
+}
+
+/// The first board on which a solver got some score.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Incident {
+    /// The score.
+    pub status: Score,
+    /// The run, from 1.
+    pub run: usize,
+    /// The board's place in its file, from 0.
+    pub index: u64,
+    /// Its name, if it has one.
+    pub id: Option<String>,
+    /// What happened.
+    pub detail: String,
+}
+
+/// One solver on one board in one run.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BoardResult<'a> {
+    /// The corpus's name.
+    pub corpus: &'a str,
+    /// The solver's name.
+    pub solver: &'a str,
+    /// Not known for another solver.
+    pub threads: Option<usize>,
+    /// What the time includes.
+    pub timing: Timing,
+    /// The run, from 1.
+    pub run: usize,
+    /// The board's place in its file, from 0.
+    pub index: u64,
+    /// Its name, if it has one.
+    pub id: Option<&'a str>,
+    /// The score.
+    pub status: Score,
+    /// Not known when a process takes all boards.
+    pub seconds: Option<f64>,
+    /// Known when the board has a process of its own.
+    pub cpu_seconds: Option<f64>,
+    /// Not known for a process.
+    pub nodes: Option<u64>,
+    /// What went wrong, or nothing.
+    pub detail: &'a str,
+}
+
+impl Incident {
+    /// `run 2, board 7 ("its id"): crash: ...`
+    fn describe(&self) -> String {
+        let id = self.id.as_deref().map(|id| format!(" ({})", crate::format::excerpt(id)));
+        format!("run {}, board {}{}: {}", self.run, self.index, id.unwrap_or_default(), self.detail)
+    }
+}
+
+impl Row {
+    /// A line for each of its [`incidents`](Self::incidents).
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let note = |it: &Incident| format!("{} on {}, {}", self.solver, self.corpus, it.describe());
+        self.incidents.iter().map(note)
+    }
+}

@@ -1,0 +1,83 @@
+//! One try at a board, which depends on the recipe and the try's number alone.
+
+use super::recipe::{Kind, Recipe};
+use super::rng::Rng;
+use super::{reverse, routes, scatter};
+use crate::puzzle::{Board, Solution};
+
+/// The cost of a step of reverse play, in nodes.
+const STEP_COST: u64 = 16;
+/// A size that is drawn from ranges gets so many tries, within so much work. With one, the sizes that
+/// are easy to make would crowd out the others.
+const TRIES_A_DRAW: u64 = 1 << 10;
+const WORK_A_DRAW: u64 = 40_000_000;
+
+/// A generated board.
+#[derive(Clone, Debug, Eq)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The board.
+    pub board: Board,
+    /// The planted answer, unless the kind is random or a near miss.
+    pub answer: Option<Solution>,
+    pub(super) attempt: u64,
+}
+
+impl PartialEq for Generated {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.board, &self.answer) == (&other.board, &other.answer)
+    }
+}
+
+pub struct Attempt {
+    pub made: Option<Generated>,
+    pub(super) work: u64,
+}
+
+impl Attempt {
+    /// Finds nothing if the recipe is impossible.
+    pub fn new(recipe: &Recipe, number: u64) -> Self {
+        // The streams of the draws are the last of the seed, far from those of the tries.
+        let Some(drawn) = recipe.draw(|| Rng::new(recipe.seed, !number)) else {
+            return Self::of_one_size(recipe, number);
+        };
+        let mut work = 0;
+        let tries =
+            (0..TRIES_A_DRAW).map(|own| Self::of_one_size(&drawn, number * TRIES_A_DRAW + own));
+        let mut made = tries.map_while(|tried| {
+            work += tried.work;
+            (tried.made.is_some() || work < WORK_A_DRAW).then_some(tried.made)
+        });
+        Self { made: made.find_map(|made| made), work }
+    }
+
+    fn of_one_size(recipe: &Recipe, attempt: u64) -> Self {
+        let (mut steps, mut nodes) = (8, 0);
+        let rng = &mut Rng::new(recipe.seed, attempt);
+        let made = recipe.check().ok().and_then(|()| make(recipe, rng, &mut steps, &mut nodes));
+        let cells = recipe.width.saturating_mul(recipe.height) as u64;
+        let made = made.map(|(board, answer)| Generated { board, answer, attempt });
+        Self { made, work: steps * STEP_COST + nodes + cells / 4 }
+    }
+}
+
+fn make(
+    recipe: &Recipe,
+    rng: &mut Rng,
+    steps: &mut u64,
+    nodes: &mut u64,
+) -> Option<(Board, Option<Solution>)> {
+    if recipe.kind == Kind::Random {
+        return Some((scatter::scatter(recipe, rng)?, None));
+    }
+    let (board, answer) = reverse::plant(recipe, rng, steps)?;
+    let (board, answer, routes) = match recipe.kind {
+        Kind::NearMiss => (scatter::nudge(&board, recipe, rng)?, None, Some(0)),
+        Kind::OneAnswer if !routes::has_one_start(&board, &answer) => return None,
+        Kind::Unique | Kind::OneAnswer => (board, Some(answer), Some(1)),
+        _ => (board, Some(answer), None),
+    };
+    let is_proved =
+        routes.is_none_or(|routes| routes::has_routes(&board, recipe.edge, routes, nodes));
+    is_proved.then_some((board, answer))
+}

@@ -1,0 +1,164 @@
+//! A game, recorded move by move, and what is to be said of it.
+
+use crate::format::printable;
+use crate::puzzle::{
+    Board, Cell, Direction, EdgeRule, Replay, Solution, Step, VerifyError, verify,
+};
+use crate::search::{Outcome, Reason};
+
+/// A board, and an answer played on it as far as it is legal.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Film {
+    pub(super) board: Board,
+    pub(super) title: String,
+    pub(super) edge: EdgeRule,
+    pub(super) answer: Option<Solution>,
+    pub(super) takes: Vec<Take>,
+    pub(super) error: Option<VerifyError>,
+    /// The piles that make the board unsolvable.
+    pub(super) marks: Vec<Cell>,
+    /// Follows the verdict on an answer, or stands in its place.
+    remark: Option<String>,
+}
+
+/// One legal move.
+#[derive(Clone, Debug)]
+pub(super) struct Take {
+    pub(super) direction: Direction,
+    pub(super) step: Step,
+    /// The cells whose piles changed, with their new heights.
+    pub(super) changes: Vec<(Cell, u16)>,
+    pub(super) blocks_left: usize,
+}
+
+impl Film {
+    /// Plays `answer`, which may be wrong. Without one, the film is of the board alone.
+    pub fn new(board: &Board, answer: Option<&Solution>, edge: EdgeRule) -> Self {
+        let mut takes = Vec::new();
+        if let Some(answer) = answer
+            && let Ok(mut game) = Replay::new(board, answer.start(), edge)
+        {
+            takes.extend(answer.moves().iter().map_while(|&direction| {
+                let step = game.play(direction).ok()?;
+                let cells = [Some(step.hit), step.rest.filter(|&rest| rest != step.hit)];
+                let changes =
+                    cells.into_iter().flatten().filter_map(|cell| Some((cell, game.pile(cell)?)));
+                Some(Take {
+                    direction,
+                    step,
+                    changes: changes.collect(),
+                    blocks_left: game.blocks(),
+                })
+            }));
+        }
+        let error = answer.and_then(|answer| verify(board, answer, edge).err());
+        Self {
+            board: board.clone(),
+            title: "PusherBoy".into(),
+            edge,
+            answer: answer.cloned(),
+            takes,
+            error,
+            marks: Vec::new(),
+            remark: None,
+        }
+    }
+
+    /// Shows what a search found: its answer, the piles at fault, or else its best game.
+    ///
+    /// ```
+    /// use pusherboy::{EdgeRule, Options, render::Film, solve};
+    /// let board = "a..a.,.....,....a".parse()?;
+    /// let film = Film::of_outcome(&board, &solve(&board, &Options::new()), EdgeRule::Clear);
+    /// assert!(film.verdict().contains("stranded"));
+    /// # Ok::<(), pusherboy::BoardError>(())
+    /// ```
+    pub fn of_outcome(board: &Board, outcome: &Outcome, edge: EdgeRule) -> Self {
+        let film = Self::new(board, outcome.solution().or(outcome.best()), edge);
+        let error = film.error.filter(|error| {
+            outcome.best().is_none() || !matches!(error, VerifyError::BlocksLeft(_))
+        });
+        let marks =
+            outcome.cells().iter().copied().filter(|&cell| board.pile(cell).is_some()).collect();
+        Self { marks, error, remark: explain(outcome), ..film }
+    }
+
+    /// Adds a sentence to the verdict. It is always shown as text.
+    pub fn remark(self, remark: &str) -> Self {
+        Self { remark: Some(printable(remark).into()), ..self }
+    }
+
+    /// A heading for the SVG and the page. It is always shown as text.
+    pub fn title(self, title: &str) -> Self {
+        Self { title: printable(title).into(), ..self }
+    }
+
+    /// What is wrong with the answer, if anything is.
+    pub fn error(&self) -> Option<VerifyError> {
+        self.error
+    }
+
+    /// A sentence or two on how the answer ends, or on why there is none.
+    pub fn verdict(&self) -> String {
+        match (&self.answer, self.error, &self.remark) {
+            (_, Some(error), None) => format!("Wrong answer: {error}."),
+            (_, Some(error), Some(remark)) => format!("Wrong answer: {error}. {remark}"),
+            (_, None, Some(remark)) => remark.clone(),
+            (None, None, None) => "No answer to show.".into(),
+            _ if self.takes.len() == 1 => "Solved in 1 move.".into(),
+            _ => format!("Solved in {} moves.", self.takes.len()),
+        }
+    }
+
+    /// Where the pusher starts, if that is on the grid.
+    pub(super) fn start(&self) -> Option<Cell> {
+        self.answer.as_ref().map(Solution::start).filter(|&start| self.board.pile(start).is_some())
+    }
+
+    /// Where a wrong answer goes wrong, and the move that it tries there.
+    pub(super) fn blunder(&self) -> Option<(Cell, Option<Direction>)> {
+        match self.error? {
+            VerifyError::Move { from, direction, .. } => Some((from, Some(direction))),
+            VerifyError::StartOnPile(start) => Some((start, None)),
+            _ => None,
+        }
+    }
+}
+
+fn explain(outcome: &Outcome) -> Option<String> {
+    let mut cells: Vec<_> = outcome.cells().iter().take(4).map(Cell::to_string).collect();
+    cells.extend(
+        (outcome.cells().len() > 4).then(|| format!("and {} more", outcome.cells().len() - 4)),
+    );
+    let (cells, left) = (cells.join("; "), outcome.left());
+    let why = match (outcome.reason(), outcome.limit()) {
+        (Some(Reason::Stranded), _) => {
+            format!("No game clears the marked piles, which are stranded: {cells}")
+        }
+        (Some(Reason::Split), _) => format!("The marked piles are split from the others: {cells}"),
+        (Some(Reason::DeadEnds), _) => {
+            format!("The marked piles are dead ends, and a game has only two ends: {cells}")
+        }
+        (Some(Reason::Search), _) => "A complete search found none".into(),
+        (None, Some(limit)) => {
+            let size =
+                outcome.log10_nodes().map(|log10| format!(", of about 10^{log10:.0} nodes in all"));
+            format!(
+                "The search{} reached a limit: {limit}. Blocks left by its best game: {left}",
+                size.map(|size| size + ",").unwrap_or_default()
+            )
+        }
+        (None, None) => return None,
+    };
+    Some(format!("No answer: {}. {why}.", outcome.status()))
+}
+
+/// Fill colours by height, from 1 block to 6 and more. All are light enough for dark text.
+pub(super) const PILE_COLOURS: [&str; 6] =
+    ["#9ecae1", "#a1d99b", "#fee08b", "#fdae6b", "#f99aa8", "#c9b1e8"];
+
+/// `text` as the content of an HTML or XML element.
+pub(super) fn escape(text: &str) -> String {
+    html_escape::encode_text(&text.replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")).into()
+}
