@@ -1,5 +1,5 @@
 #!/bin/bash
-# A Slurm array recipe. UNTESTED: it has not been run on a cluster.
+# One task of a Slurm array that solves a corpus in shards. scripts/check-slurm.sh tests it.
 #
 #   job=$(sbatch --parsable --array=1-100 scripts/slurm.sh 100 shards corpus.txt.gz --timeout 10)
 #   sbatch --dependency="afterany:$job" --wrap 'pusher merge shards/*.jsonl > results.jsonl'

@@ -153,7 +153,9 @@ impl ResultFile {
 impl Sink<Text> for ResultFile {
     fn put(&mut self, text: Text) -> io::Result<()> {
         let written = self.target.file_mut().write_all(&text.0);
-        written.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", self.target.path().display())))
+        written.map_err(|error| {
+            io::Error::new(error.kind(), format!("{}: {error}", self.target.path().display()))
+        })
     }
 
     fn flush(&mut self, journal: Option<&Journal>) -> io::Result<()> {

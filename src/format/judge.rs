@@ -121,7 +121,9 @@ impl JudgeParser {
                         .filter(|_| !recovering)
                         .map_or(Ok(()), |first| Err(first.without_rows()))?;
                 }
-            } else if recovering && words(&self.line.text[self.used..]).next().is_some_and(is_integer) {
+            } else if recovering
+                && words(&self.line.text[self.used..]).next().is_some_and(is_integer)
+            {
                 self.numbers.clear();
                 self.take();
             } else if may_be_count && self.numbers.len() == 3 {
@@ -206,7 +208,10 @@ impl JudgeParser {
 
 impl Number {
     fn without_rows(&self) -> LineError {
-        LineError::new(self.line, "expected a width, a height and then rows, which have '.' and letters for cells, not digits")
+        LineError::new(
+            self.line,
+            "expected a width, a height and then rows, which have '.' and letters for cells, not digits",
+        )
     }
 
     fn side(&self, name: &str) -> Result<usize, LineError> {

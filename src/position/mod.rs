@@ -55,9 +55,9 @@ impl<W: Word> Position<W> {
         Self::of_piles(board.piles(), board.width(), board.blocks(), edge)
     }
 
-    pub fn of_game(game: &Replay) -> Self {
-        let piles = Self::of_piles(game.piles(), game.width(), game.blocks(), game.edge());
-        Self { pusher: game.pusher(), ..piles }
+    pub fn of_game(Replay { game, .. }: &Replay) -> Self {
+        let piles = Self::of_piles(&game.piles, game.width, game.blocks, game.edge);
+        Self { pusher: game.pusher, ..piles }
     }
 
     #[inline(always)]

@@ -119,8 +119,8 @@ words!(u32 u64 u128);
 
 /// Evaluates `$body` with `$word` as the narrowest [`Word`] that fits `$board`.
 macro_rules! with_word {
-    ($board:expr, $word:ident => $body:expr) => {
-        match $board.width().max($board.height()) {
+    (side $side:expr, $word:ident => $body:expr) => {
+        match $side {
             ..=32 => {
                 type $word = u32;
                 $body
@@ -134,6 +134,9 @@ macro_rules! with_word {
                 $body
             }
         }
+    };
+    ($board:expr, $word:ident => $body:expr) => {
+        with_word!(side $board.width().max($board.height()), $word => $body)
     };
 }
 

@@ -7,8 +7,8 @@ use crate::named::named;
 use crate::puzzle::EdgeRule;
 use crate::threads::thread_count;
 
-/// Every thread has tables of its own, in the quarter of the memory that searches cannot reserve.
-const MEMORY_PER_THREAD: usize = 4 << 20;
+/// Every thread has up to 3 MiB of tables, outside the memory that searches reserve.
+const MEMORY_PER_THREAD: usize = 8 << 20;
 
 /// Which search answers a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -128,12 +128,12 @@ impl Options {
 
     /// How many threads search at once; 0 means one for each core.
     ///
-    /// Past two, there is at most one for each 4 MiB of [memory](Self::memory_mib).
+    /// Past two, there is at most one for each 8 MiB of [memory](Self::memory_mib).
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
-    /// The time allowed for each board, from the start of its search.
+    /// The time allowed for each board's own search, not counting any time that it is set aside.
     pub fn timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
         Self { timeout: timeout.into(), ..self }
     }

@@ -34,7 +34,7 @@ params! {
     /// The moves from one of its layers to the next, which give a position about three children.
     best_first_stride: usize = 3, fine 2;
     /// With this many blocks left, a full search costs about as much as evaluating another layer.
-    best_first_ending: usize = 33, fine 3;
+    best_first_ending: usize = 30, fine 3;
     /// The work after which it gives way to the searches that use every thread.
     best_first_work: u64 = 1 << 21, fine 1 << 11;
 
@@ -68,7 +68,7 @@ params! {
     /// How much wider each pass is. The passes that failed then cost a third of the last.
     growth: usize = 4;
     /// The leaves that a thread takes at once: enough to repay its walk to the first of them.
-    chunk: std::ops::RangeInclusive<usize> = 64..=512, fine 2..=2;
+    chunk: std::ops::RangeInclusive<usize> = 32..=512, fine 2..=2;
     /// The piles for each line below which the game is nearly over, and needs less width.
     ending_density: f64 = 0.3;
     /// The share of the time left that the last pass plans to use, as layers vary in cost.

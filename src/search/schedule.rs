@@ -63,7 +63,7 @@ pub fn solve_from(
     monitor: &mut Monitor,
 ) -> End {
     budget.check()?;
-    with_word!(game, W => {
+    with_word!(side game.game.width.max(game.game.height), W => {
         let root = Position::<W>::of_game(game);
         let openings = state.as_ref().map_or(root.next_moves().collect(), |state| state.openings.clone());
         let task = || Task::new(root, Some(openings), resources, budget);

@@ -123,7 +123,7 @@ fn inspect_solve_and_show_give_the_same_reason() {
         "index": 0, "file": "b", "line": 1, "width": 5, "height": 3, "blocks": 3, "piles": 3,
         "tallest": 1, "log10_nodes": 0.7, "reason": "stranded", "cells": [[2, 4]],
     });
-    assert_eq!(json_lines(&sandbox.out("pusher inspect b")), [facts.clone()]);
+    assert_eq!(json_lines(&sandbox.out("pusher inspect b")), std::slice::from_ref(&facts));
     for flags in ["", "--max-nodes 0", "--strategy beam"] {
         let result =
             &json_lines(&sandbox.exits(1, &format!("pusher solve b --format jsonl {flags}")).out)
@@ -131,7 +131,10 @@ fn inspect_solve_and_show_give_the_same_reason() {
         assert_eq!([&result["reason"], &result["cells"]], [&facts["reason"], &facts["cells"]]);
     }
     let out = sandbox.exits(1, "pusher show b --steps --svg s").out;
-    assert!(out.contains(". . . . a  < column 4") && out.contains("stranded: row 2, column 4"), "{out}");
+    assert!(
+        out.contains(". . . . a  < column 4") && out.contains("stranded: row 2, column 4"),
+        "{out}"
+    );
     assert!(sandbox.read("s").contains(r#"<circle cx="180" cy="100""#));
     sandbox.exits(2, "echo 3 1 ..? | pusher inspect");
 }

@@ -102,8 +102,8 @@ fn no_child_outlives_a_signal_and_a_detached_one_delays_no_verdict() {
         let line = format!(
             "trap '' {ignored}; exec pusher stress data/sample.txt --timeout 600 --solver 'echo $$ > {signal}; exec sleep 600'"
         );
-        let mut stress = sandbox
-            .command(&format!("exec perl -e '$SIG{{HUP}} = \"DEFAULT\"; exec @ARGV' sh script"));
+        let mut stress =
+            sandbox.command(r#"exec perl -e '$SIG{HUP} = "DEFAULT"; exec @ARGV' sh script"#);
         sandbox.write("script", &line);
         let mut stress = stress.spawn().unwrap();
         eventually(|| sandbox.read(signal).ends_with('\n'));

@@ -37,8 +37,9 @@ impl Desk {
     /// The results without their times.
     fn results(&self) -> Vec<String> {
         let timeless = |line: &str| {
-            let is_time = |field: &&str| field.starts_with("\"seconds\"") || field.starts_with("0.");
-line.split(',').filter(|field| !is_time(field)).collect()
+            let is_time =
+                |field: &&str| field.starts_with("\"seconds\"") || field.starts_with("0.");
+            line.split(',').filter(|field| !is_time(field)).collect()
         };
         fs::read_to_string(&self.results).unwrap().lines().map(timeless).collect()
     }

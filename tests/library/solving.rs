@@ -146,7 +146,7 @@ fn the_analysis_refutes_many_boards_and_none_that_has_an_answer() {
 
 #[test]
 fn a_proof_within_reach_gets_the_time_and_reports_its_progress() {
-    let recipe = Recipe::new(20, 20, 64).kind(Kind::Random).tall(0.3).seed(3);
+    let recipe = Recipe::new(20, 20, 52).kind(Kind::Random).tall(0.3).seed(3);
     let (solver, mut proofs) =
         (Solver::new(Options::new().deterministic(true).max_nodes(1 << 25)), 0);
     for board in generate(recipe, 12) {

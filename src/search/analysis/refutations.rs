@@ -87,7 +87,8 @@ impl Analysis {
                 parents[row] = col;
             }
         }
-        let (mut group_of, mut sizes) = (|pile: usize| group(&mut parents, self.facts[pile].cell.row), [0; LINES]);
+        let (mut group_of, mut sizes) =
+            (|pile: usize| group(&mut parents, self.facts[pile].cell.row), [0; LINES]);
         (0..self.piles).for_each(|pile| sizes[group_of(pile)] += 1);
         let largest = (0..self.lines.len()).max_by_key(|&group| sizes[group]);
         self.at_fault.extend((0..self.piles).filter(|&pile| Some(group_of(pile)) != largest));
@@ -101,7 +102,7 @@ impl Analysis {
     fn has_surplus_dead_ends(&mut self) -> bool {
         self.work += 4 * self.facts.len() as u64;
         let mut is_dead_end = std::mem::take(&mut self.flags);
- is_dead_end.fill(true);
+        is_dead_end.fill(true);
         for fact in &self.facts {
             if fact.piles.iter().any(|pile| is_dead_end[pile]) && self.can_be_passed(fact) {
                 fact.piles.iter().for_each(|pile| is_dead_end[pile] = false);
@@ -119,7 +120,8 @@ impl Analysis {
         }
         self.flags = is_dead_end;
         let can_begin = self.first_hits.iter().any(|&(pile, direction)| {
-            self.at_fault.contains(&pile) && self.last_hits(&self.facts[pile]).any(|way| way == direction)
+            self.at_fault.contains(&pile)
+                && self.last_hits(&self.facts[pile]).any(|way| way == direction)
         });
         self.at_fault.len() > 1 + usize::from(can_begin)
     }

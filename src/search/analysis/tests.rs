@@ -15,10 +15,7 @@ fn each_reason_names_its_piles() {
     ] {
         let cells = cells.iter().map(|&cell| Cell::from(cell)).collect::<Vec<_>>();
         for &edge in EdgeRule::ALL {
-            assert_eq!(
-                refute(&rows.parse().unwrap(), edge),
-                Some((reason, cells.clone()))
-            );
+            assert_eq!(refute(&rows.parse().unwrap(), edge), Some((reason, cells.clone())));
         }
     }
 }

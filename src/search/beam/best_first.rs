@@ -44,7 +44,10 @@ impl<W: Word> BestFirst<'_, W> {
     /// Gives no verdict if the board is too large, or too hard for one thread in a moment.
     pub fn search(task: &Task<W>) -> ControlFlow<Verdict> {
         let (stride, ending) = (task.params.best_first_stride, task.params.best_first_ending);
-        let last = (task.root.blocks() - 1).saturating_sub(ending).next_multiple_of(stride);
+        // A board that has outlasted a long probe probably needs a proof, which no order shortens.
+        let guided =
+            if task.root.blocks() > task.params.probe_blocks { task.root.blocks() - 1 } else { 0 };
+        let last = guided.saturating_sub(ending).next_multiple_of(stride);
         if last >= SEGMENT {
             return Continue(());
         }
@@ -58,7 +61,7 @@ impl<W: Word> BestFirst<'_, W> {
             candidates: Candidates::default(),
             trace: Trace::new(0, task.budget.left()),
             seen: KeyMap::default(),
-key: Vec::new(),
+            key: Vec::new(),
             work: 0,
         };
         match search.run() {
@@ -77,8 +80,8 @@ key: Vec::new(),
                 let Some((_, moves, before)) = self.queues[index].pop() else { continue };
                 let leaf = Leaf { moves, before, ..Leaf::default() };
                 self.key.clear();
- self.cursor.visit(&leaf, layer).push_key(&mut self.key);
- if !self.seen.insert(&self.key, ()) {
+                self.cursor.visit(&leaf, layer).push_key(&mut self.key);
+                if !self.seen.insert(&self.key, ()) {
                     continue;
                 }
                 // With all the layers above it empty, the last but one is probably part of a

@@ -27,8 +27,9 @@ pub struct Cursor<W: Word> {
 
 struct Played {
     undo: Undo,
-    /// The fields of the same name in a [`Leaf`] that ends with this move.
+    /// Of the piles after this move.
     hash: u32,
+    /// This move and the one before.
     recent: u16,
 }
 
@@ -109,8 +110,16 @@ impl<W: Word> Cursor<W> {
                 let Played { hash, recent, .. } = self.played[layer.goal];
                 let score = self.evaluator.score(simd, &self.position, &layer.output)
                     + self.scorer.as_ref().map_or(0, Scorer::bonus);
-                *child =
-                    Leaf { score, hash, recent, pusher: self.position.pusher().number(), ..*child };
+                let (pusher, mix) = (u32::from(self.position.pusher().number()), |it: u32| {
+                    it.wrapping_mul(0x9E37_79B1)
+                });
+                let group = (mix(u32::from(recent) << 16 | pusher) >> 16) as u16;
+                *child = Leaf {
+                    score,
+                    identity: mix(hash ^ mix(pusher).rotate_left(16)),
+                    group,
+                    ..*child
+                };
                 candidates.best_score = candidates.best_score.max(score);
             }
         }

@@ -146,7 +146,7 @@ impl<'a, W: Word> Pass<'a, W> {
     fn expand(&mut self, goal: usize) -> ControlFlow<Verdict, Option<usize>> {
         let Self { task, settings, cursors, arena, leaves, chunks, .. } = self;
         let (layer, sizes) = (Layer::new(task, arena, self.depth, goal), &task.params.chunk);
-        let size = (settings.width / 128).clamp(*sizes.start(), *sizes.end());
+        let size = (settings.width / 256).clamp(*sizes.start(), *sizes.end());
         chunks.resize_with(leaves.len().div_ceil(size), Candidates::default);
         let nodes = (task.budget.nodes_left() / chunks.len() as u64).min(MAX_NODES * size as u64);
 

@@ -32,12 +32,10 @@ pub struct Leaf {
     pub moves: u64,
     pub before: u32,
     pub score: i32,
-    /// A hash of the piles, without the pusher.
-    pub hash: u32,
-    /// The pusher's row and column, seven bits each.
-    pub pusher: u16,
-    /// The last two moves.
-    pub recent: u16,
+    /// A hash of the position.
+    pub identity: u32,
+    /// A hash of the pusher's cell and the last two moves.
+    pub group: u16,
 }
 
 impl Leaf {

@@ -90,13 +90,12 @@ impl Selector {
         self.sizes.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
         refill(&mut self.entries, count);
         children().enumerate().for_each(|(index, child)| {
-            let mix = |value: u32| value.wrapping_mul(0x9E37_79B1);
             let place = &mut self.sizes[usize::from(deficit(child) >> shift)];
             self.entries[*place as usize] = Entry {
                 index: index as u32,
                 deficit: deficit(child),
-                group: (mix(u32::from(child.recent) << 16 | u32::from(child.pusher)) >> 16) as u16,
-                identity: mix(child.hash ^ mix(child.pusher.into()).rotate_left(16)),
+                group: child.group,
+                identity: child.identity,
             };
             *place += 1;
         });

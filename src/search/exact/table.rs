@@ -46,7 +46,8 @@ impl<'a> Table<'a> {
         if self.full.load(Relaxed) {
             return;
         }
-        let shard = |_| Shard { endings: KeyMap::default(), reservation: self.memory.reservation() };
+        let shard =
+            |_| Shard { endings: KeyMap::default(), reservation: self.memory.reservation() };
         let shards = self.shards.get_or_init(|| (0..SHARDS).map(shard).map(Mutex::new).collect());
         let mut shard = shards[self.shard_of(key)].lock();
         // Half is left for beams and lists of routes, which cannot do without.

@@ -16,13 +16,7 @@ pub struct Trace {
 impl Trace {
     /// It will note only positions with fewer than `fewest_left` blocks.
     pub fn new(nodes_left: u64, fewest_left: usize) -> Self {
-        Self { nodes_left, fewest_left, best: Vec::new(), path: Vec::new() }
-    }
-
-    /// One that never allocates again, on a board of so many blocks.
-    pub fn with_capacity(blocks: usize) -> Self {
-        let (best, path) = (Vec::with_capacity(blocks), Vec::with_capacity(blocks));
-        Self { nodes_left: 0, fewest_left: blocks, best, path }
+        Self { nodes_left, fewest_left, best: Vec::with_capacity(fewest_left), path: Vec::new() }
     }
 
     pub fn is_won(&self) -> bool {

@@ -82,7 +82,10 @@ impl<W: Word> Worker<W> {
             position: root.clone(),
             opening: 0,
             stack: Vec::with_capacity(root.blocks()),
-            trace: Trace::with_capacity(root.blocks()),
+            trace: Trace {
+                path: Vec::with_capacity(root.blocks()),
+                ..Trace::new(0, root.blocks())
+            },
             key: Vec::new(),
             analysis: Analysis::default(),
             best: (0, Vec::with_capacity(root.blocks())),
