@@ -1,12 +1,15 @@
-//! The library's hot paths on one thread. `scripts/figures.py` times the whole program.
+//! The library's hot paths on one thread, and `count` on two. `scripts/figures.sh` times the whole program.
 #![allow(missing_docs, reason = "criterion_group makes a public function without docs")]
 
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use pusherboy::format::{BoardFormat, BoardWriter};
+use pusherboy::corpus::Run;
+use pusherboy::format::{BoardFormat, BoardWriter, Input, ResultFormat};
 use pusherboy::generate::{Generator, Recipe};
-use pusherboy::{Board, CountOptions, Options, Solver, Strategy, parse};
+use pusherboy::{
+    Board, CountOptions, EdgeRule, Options, Outcome, Solver, Strategy, inspect, parse, verify,
+};
 
 fn corpus(name: &str, count: usize) -> Vec<Board> {
     let text = std::fs::read_to_string(format!("data/{name}.txt")).expect("the corpus exists");
@@ -45,6 +48,35 @@ fn counting(criterion: &mut Criterion) {
     });
 }
 
+fn counting_one_board(criterion: &mut Criterion) {
+    let board = corpus("ladder/01-16x16-50", 1).remove(0);
+    let mut group = criterion.benchmark_group("count-one-board");
+    for threads in [1, 2] {
+        let solver = Solver::new(Options::new().threads(threads));
+        let count = || solver.count(&board, &CountOptions::new());
+        group
+            .sample_size(10)
+            .bench_function(format!("{threads}-threads"), |bencher| bencher.iter(count));
+    }
+}
+
+/// The stages of a small board that are not search, and what is said of one that has no answer.
+fn around_the_search(criterion: &mut Criterion) {
+    let (boards, options) = (corpus("speed/small", 2000), Options::new().threads(1));
+    let outcomes = Solver::new(options.clone()).solve_all(&boards);
+    let games = || boards.iter().zip(outcomes.iter().filter_map(Outcome::solution));
+    let replay = || games().all(|(board, answer)| verify(board, answer, EdgeRule::Clear).is_ok());
+    criterion.bench_function("replay", |bencher| bencher.iter(replay));
+    for &format in ResultFormat::ALL {
+        let input = || Input::new(["data/speed/small.txt"]).expect("the corpus exists");
+        let run = || Run::new(options.clone()).write_input(input(), format, std::io::sink());
+        criterion.bench_function(&format!("run/{format}"), |bencher| bencher.iter(run));
+    }
+    let sparse = corpus("ladder/03-25x25-100", 1).remove(0);
+    criterion
+        .bench_function("inspect", |bencher| bencher.iter(|| inspect(&sparse, EdgeRule::Clear)));
+}
+
 fn parsing(criterion: &mut Criterion) {
     let boards = corpus("speed/small", 2000);
     let mut group = criterion.benchmark_group("parse");
@@ -68,5 +100,14 @@ fn generating(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, solving, beam_nodes, counting, parsing, generating);
+criterion_group!(
+    benches,
+    solving,
+    beam_nodes,
+    counting,
+    counting_one_board,
+    around_the_search,
+    parsing,
+    generating
+);
 criterion_main!(benches);

@@ -38,7 +38,8 @@ SlurmdPidFile=$folder/slurmd.pid
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=3 RealMemory=4000
 PartitionName=all Nodes=localhost Default=YES
 END
-echo CgroupPlugin=disabled > cgroup.conf
+# Nothing here uses cgroups, but slurmd loads a plugin, and that of version 2 needs systemd.
+echo CgroupPlugin=cgroup/v1 > cgroup.conf
 mkdir state spool
 slurmctld -D > slurmctld.log 2>&1 &
 slurmd -D -N localhost > slurmd.log 2>&1 &

@@ -1,12 +1,105 @@
-#!/bin/sh
-# Measures everything in docs/performance.md and rewrites its tables and its plot.
+#!/bin/bash
+# Measures the tables of docs/performance.md and its plot, and rewrites them.
 #
 #   scripts/figures.sh [SECTION...]
 #
-# All sections take about 15 minutes on two cores. It needs Linux, and nothing else running.
-set -eu
+# All sections take about 10 minutes on two cores. It needs Linux, GNU time, and nothing else running.
+set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --release --bin pusher --example baseline
-python3 -m venv target/python
-target/python/bin/pip install --quiet --disable-pip-version-check -r scripts/requirements.txt
-PYTHONPATH=scripts exec target/python/bin/python -m figures "$@"
+PATH=$PWD/target/release:$PWD/target/release/examples:$PATH
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+bench() { pusher bench --quiet --format csv --whole-process "$@"; }
+generate() { pusher generate --quiet "$@"; }
+
+# Turns the CSV of bench into a table with a row for each corpus and a column for each solver.
+# $1 is an awk expression for a cell, and $2 one for a heading. Both may use field("name").
+pivot() {
+    awk -F, '
+        function field(name) { return $column[name] }
+        NR == 1 { for (at = 1; at <= NF; at++) column[$at] = at; next }
+        {
+            row = $1; sub(/.*\//, "", row); sub(/\.txt$/, "", row); heading = '"${2:-\$2}"'
+            if (!(row in first)) { rows[++height] = row; first[row] = field("seconds") }
+            if (!(heading in seen)) { headings[++width] = heading; seen[heading] }
+            speed_up = sprintf("%.2fx", first[row] / field("seconds"))
+            cells[row, heading] = '"$1"'
+        }
+        END {
+            for (at = 1; at <= width; at++) { top = top " " headings[at] " |"; rule = rule "---:|" }
+            print "| Boards |" top "\n|---|" rule
+            for (down = 1; down <= height; down++) {
+                line = "| " rows[down] " |"
+                for (at = 1; at <= width; at++)
+                    line = line " " ((rows[down], headings[at]) in cells ? cells[rows[down], headings[at]] : "-") " |"
+                print line
+            }
+        }'
+}
+
+decided='field("solved") + field("unsolvable")'
+
+ladder() {
+    bench data/ladder --runs 1 --timeout 2 --give-up --strategy auto,dfs \
+        --solver baseline --name 'plain DFS' --plot docs/ladder.svg | pivot "$decided"
+}
+
+varied() { bench data/varied --runs 1 --timeout 2 --edge forbid | pivot "$decided"; }
+
+proofs() {
+    mkdir "$work/proofs"
+    local number=0 board
+    for board in 20x20-60 40x40-100 64x64-160 128x128-300; do
+        generate --kind random --tall 0.3 --size "${board%-*}" --blocks "${board#*-}" --count 10 \
+            > "$work/proofs/$((++number))-$board"
+    done
+    bench "$work/proofs" --runs 1 --timeout 1 --strategy auto,dfs | pivot "$decided"
+}
+
+speed() {
+    SCALE=4 PUSHER=pusher scripts/make-data.sh "$work/data"
+    bench "$work/data/speed" --runs 5 --solver baseline --name 'plain DFS' |
+        pivot 'sprintf("%.0f", field("boards_per_second"))'
+}
+
+threads() {
+    generate --count 500000 > "$work/small boards"
+    generate --kind random --size 16x16 --blocks 62 --seed 2 > "$work/one proof"
+    pusher convert tests/fixtures/endless.txt > "$work/one beam"
+    {
+        bench "$work/small boards" "$work/one proof" --runs 5 --threads 1,2
+        bench "$work/one beam" --runs 5 --threads 1,2 --strategy beam --max-nodes 5000000 | tail -n +2
+    } | pivot 'sprintf("%.2f s, %s", field("seconds"), speed_up)' 'field("threads") " at once"'
+}
+
+# Runs a command, and prints its row of a table of peak memory.
+peak() {
+    command time -o "$work/peak" -f %M pusher "${@:2}" --quiet > /dev/null || (($? == 3))
+    echo "| $1 | $(($(tail -n 1 "$work/peak") / 1024)) MiB |"
+}
+
+memory() {
+    printf '| Run | Peak |\n|---|---:|\n'
+    generate --count 1000000 > "$work/million"
+    { pusher convert tests/fixtures/endless.txt && for _ in {1..10}; do cat "$work/million"; done; } |
+        peak 'Ten million small boards behind one that takes 30 s' \
+            solve --strategy dfs --deterministic --timeout 30
+    generate --size 128x128 --blocks 2500 --count 80 > "$work/large"
+    for count in 1 8 64; do
+        peak "\`solve --memory 64 --threads $count\`, 128 x 128 boards" \
+            solve "$work/large" --memory 64 --threads "$count" --total-timeout 4
+    done
+    peak '`count --memory 64 --threads 64`, the ladder' \
+        count data/ladder/0[12]* --memory 64 --threads 64 --timeout 1
+    peak '`bench --memory 32`, a million small boards' bench "$work/million" --memory 32 --runs 1
+}
+
+(($#)) || set -- ladder varied proofs speed threads memory
+for section; do
+    grep -q "^<!-- $section -->" docs/performance.md || { echo "no such section: $section" >&2; exit 2; }
+    "$section" | tee "$work/table"
+    sed -i -e "/^<!-- $section -->/,/^<!-- end -->/{//!d}" -e "/^<!-- $section -->/r $work/table" \
+        docs/performance.md
+done

@@ -18,7 +18,8 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | solve, count or check one board | [`solve`], [`count`], [`verify`] |
+//! | solve, count, inspect or check one board | [`solve`], [`count`], [`inspect`], [`verify`] |
+//! | solve a batch, a game in play, or with progress | [`Solver`], [`Replay`], [`Call`] |
 //! | read and write boards and results | [`format`](mod@format) |
 //! | run many boards, resume and merge | [`corpus`] |
 //! | make boards | [`generate`] |

@@ -25,8 +25,8 @@ fn read(bytes: impl Read + Send + 'static, format: Option<BoardFormat>) -> Vec<R
 /// read can be written and read again.
 pub fn check_boards(bytes: &[u8], format: Option<BoardFormat>) {
     let records = read(Cursor::new(bytes.to_vec()), format);
-    // How much of a damaged gzip comes out before the error depends on the size of the reads.
-    if !bytes.starts_with(&[0x1F, 0x8B]) {
+    // How much of a damaged stream comes out before the error depends on the size of the reads.
+    if ![&b"\x1F\x8B"[..], b"\xFD7zXZ", b"\x28\xB5\x2F\xFD"].iter().any(|it| bytes.starts_with(it)) {
         assert_eq!(read(Trickle(Cursor::new(bytes.to_vec())), format), records);
     }
     let mut writer = BoardWriter::new(Vec::new(), format.unwrap_or_default());

@@ -36,6 +36,8 @@ pub fn detect(lines: &mut LineReader, chosen: Option<BoardFormat>) -> (BoardForm
             _ if numbers >= 2 || is_labelled => Some(BoardFormat::Judge),
             _ if dotted => line.is_blank().then_some(BoardFormat::Grid),
             _ if numbers == 1 && words(text).count() == 1 => Some(BoardFormat::Judge),
+            // Only a later row tells whether an empty one is part of a board.
+            _ if text.chars().all(|c| matches!(c, ',' | ';')) => None,
             _ if sheet.is_some() => Some(BoardFormat::Grid),
             _ if is_json(text) => Some(BoardFormat::Jsonl),
             _ if is_markup(text) || text.contains("board=") || is_row_list(text) => {
@@ -58,7 +60,7 @@ pub fn detect(lines: &mut LineReader, chosen: Option<BoardFormat>) -> (BoardForm
 /// A title may stand in brackets too.
 fn is_json(text: &str) -> bool {
     let listed = text.strip_prefix('[').map(|rest| rest.trim_start_matches(is_blank));
-    text.starts_with('{') || listed.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    text.starts_with('{') || listed.is_some_and(|rest| rest.starts_with(['{', '"', ']']))
 }
 
 /// The sheet that begins with `line`, unless the line is something else that looks the same.

@@ -13,7 +13,8 @@ pub struct Sheet {
 impl Sheet {
     /// The sheet that `line` could be a row of.
     pub fn of(line: &Line) -> Option<Self> {
-        let sheets = [',', ';', '\t'].map(|separator| Self { separator, has_dots: None });
+        let has_dots = line.text.contains('.').then_some(true);
+        let sheets = [',', ';', '\t'].map(|separator| Self { separator, has_dots });
         sheets.into_iter().find(|sheet| {
             let is_one_cell = |field: &str| field.len() <= 1 && field.chars().all(is_cell);
             sheet.fields(line).count() > 1 && sheet.fields(line).all(is_one_cell)

@@ -24,6 +24,7 @@ fn read(name: &str, text: &str) -> (Vec<Result<Board, String>>, Vec<u64>) {
 fn after_any_slip_of_one_character_no_row_or_board_is_silently_lost() {
     let boards = ["ab.,.c.,d..", "a..b", "a.,bc", ".,a,.", "..a..,....b"].map(board);
     let cells = |boards: &[Board]| boards.iter().map(|board| board.piles().len()).sum::<usize>();
+    let mut failures = Vec::new();
     for (&format, first) in
         BoardFormat::ALL.iter().flat_map(|it| (0..4).map(move |first| (it, first)))
     {
@@ -35,14 +36,15 @@ fn after_any_slip_of_one_character_no_row_or_board_is_silently_lost() {
                 let (found, warned) = read("boards", &text);
                 let read: Vec<_> = found.iter().flatten().cloned().collect();
                 let is_told = read.len() < found.len() || !warned.is_empty();
-                assert!(is_told || cells(&read) + 1 >= cells(&boards), "{text:?} gave {found:?}");
-                assert!(
-                    at > text.len() / 5 || read.last() == boards.last(),
-                    "{text:?} gave {found:?}"
+                let has_lost_cells = !is_told && cells(&read) + 1 < cells(&boards);
+                let has_lost_last = at <= text.len() / 5 && read.last() != boards.last();
+                failures.extend(
+                    (has_lost_cells || has_lost_last).then(|| format!("{text:?} gave {found:?}")),
                 );
             }
         }
     }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
@@ -57,6 +59,7 @@ fn doubtful_lines_get_a_warning_and_plain_ones_none() {
         ("2\n3 1\n..a\n", "..a", &[1]),
         ("1\nCase #1: 3 1 \n. . a # the row\n0 0\n", "..a", &[]),
         ("\t\t\n\tb\t\n", "...,.b.", &[]),
+        ("My level;;\n;;\n.;a;.\n", ".a.", &[]),
         (".,a,.\n", ".,a,.", &[]),
     ] {
         assert_eq!(read("boards", text), (vec![Ok(board(rows))], warned.to_vec()), "{text:?}");

@@ -1,1 +1,0 @@
-"""The measurements of docs/performance.md. Run them with scripts/figures.sh."""
