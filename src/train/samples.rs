@@ -46,7 +46,7 @@ pub fn draw(rng: &mut Rng, distribution: &Distribution) -> (Board, Solution, Edg
             recipe = recipe.over_edge(0.3 * rng.unit());
         }
         let attempt = Attempt::new(&recipe.seed(1 << 40 | rng.below(1 << 30) as u64), 0);
-        if let Some(Generated { board, answer: Some(answer) }) = attempt.made {
+        if let Some(Generated { board, answer: Some(answer), .. }) = attempt.made {
             return (board, answer, edge);
         }
     }
