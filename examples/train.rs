@@ -2,26 +2,14 @@
 
 use std::error::Error;
 
-use pusherboy::train::{calibrate, train};
-
-const USAGE: &str = "usage: train network SEED DENSITY UPDATES FILE
-       train calibration SEED UPDATES FILE";
+use pusherboy::train::{Aim, train};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let (path, weights) = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["network", seed, density, updates, path] => {
-            let report = |done, lost: f32| {
-                let lost = 100.0 * lost;
-                eprintln!("{done} updates: the planted answer is lost at {lost:.2}% of moves");
-            };
-            (path, train(seed.parse()?, density.parse()?, updates.parse()?, report))
-        }
-        ["calibration", seed, updates, path] => {
-            let report = |done, loss| eprintln!("{done} updates: the loss is {loss:.3}");
-            (path, calibrate(seed.parse()?, updates.parse()?, report))
-        }
-        _ => return Err(USAGE.into()),
+    let (aim, seed, updates, path) = match &arguments[..] {
+        [aim, seed, updates, path] if aim == "planted" => (Aim::Planted, seed, updates, path),
+        [aim, seed, updates, path] if aim == "any" => (Aim::Any, seed, updates, path),
+        _ => return Err("usage: train planted|any SEED UPDATES FILE".into()),
     };
-    Ok(std::fs::write(path, weights)?)
+    Ok(std::fs::write(path, train(aim, seed.parse()?, updates.parse()?))?)
 }

@@ -6,10 +6,6 @@ train() {
     cargo run --release --no-default-features --features train --example train -- "$@"
 }
 
-#             seed  blocks a line  updates
-train network 1     3.2            22000   src/search/eval/sparse.bin
-train network 2     9              3000    src/search/eval/crowded.bin
-
-# This plays with the networks above, so cargo builds the trainer again.
-#                 seed  updates
-train calibration 3     320     src/search/eval/calibration.bin
+#     aim     seed updates
+train planted 1    20000   src/search/eval/planted.bin
+train any     2    16000   src/search/eval/any.bin

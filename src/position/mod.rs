@@ -126,6 +126,12 @@ impl<W: Word> Position<W> {
         self.heights[cell.row][cell.col]
     }
 
+    /// The piles of a row, or of a column if `axis` is 1. `None` outside the grid.
+    #[inline(always)]
+    pub fn line(&self, axis: usize, index: usize) -> Option<W> {
+        (index < [self.height, self.width][axis]).then_some([&self.rows, &self.cols][axis][index])
+    }
+
     /// The cells that hold piles, row by row.
     pub fn piles(&self) -> impl Iterator<Item = Cell> {
         (0..self.height).flat_map(|row| self.rows[row].ones().map(move |col| Cell::new(row, col)))

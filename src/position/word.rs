@@ -34,7 +34,8 @@ pub trait Word:
     fn trailing_zeros(self) -> usize;
     fn leading_zeros(self) -> usize;
     fn count_ones(self) -> usize;
-    fn without_lowest(self) -> Self;
+    /// One less, wrapping. Of a single bit, that is all the bits below it.
+    fn decrement(self) -> Self;
     fn rotate_right(self) -> Self;
     /// Whether some bit is set, but not the top one.
     fn is_positive(self) -> bool;
@@ -42,6 +43,11 @@ pub trait Word:
     #[inline(always)]
     fn bit(index: usize) -> Self {
         Self::ONE << (index % Self::BITS)
+    }
+
+    #[inline(always)]
+    fn without_lowest(self) -> Self {
+        self & self.decrement()
     }
 
     /// The lowest set bit alone, if any.
@@ -98,8 +104,8 @@ macro_rules! words {
             }
 
             #[inline(always)]
-            fn without_lowest(self) -> Self {
-                self & self.wrapping_sub(1)
+            fn decrement(self) -> Self {
+                self.wrapping_sub(1)
             }
 
             #[inline(always)]

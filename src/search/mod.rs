@@ -23,8 +23,6 @@ mod task;
 mod testing;
 #[cfg(test)]
 mod tests;
-#[cfg(any(test, feature = "train"))]
-pub(crate) mod trial;
 mod verdict;
 
 pub use analysis::Reason;

@@ -63,6 +63,10 @@ params! {
 
     /// About how many nodes of the exact search take as long as one evaluation.
     evaluation_work: u64 = 40;
+    /// A board with less freedom has so few answers that the planted one is the easiest to find.
+    planted_freedom: f64 = 0.97;
+    /// How many times narrower the pass with the other aim is.
+    hedge_narrowing: usize = 8, fine 2;
     /// The width of the first pass. Crowded boards often need no more.
     first_width: usize = 4, fine 1;
     /// How much wider each pass is. The passes that failed then cost a third of the last.
@@ -70,7 +74,9 @@ params! {
     /// The leaves that a thread takes at once: enough to repay its walk to the first of them.
     chunk: std::ops::RangeInclusive<usize> = 32..=512, fine 2..=2;
     /// The piles for each line below which the game is nearly over, and needs less width.
-    ending_density: f64 = 0.3;
+    any_ending: f64 = 0.3;
+    /// The same for a planted answer, which stands out sooner.
+    planted_ending: f64 = 1.0;
     /// The share of the time left that the last pass plans to use, as layers vary in cost.
     time_margin: f64 = 0.95;
 

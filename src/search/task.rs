@@ -1,7 +1,7 @@
 //! What a search of one board is given.
 
 use super::budget::Budget;
-use super::eval::calibration::{Calibration, OutputWeights};
+use super::eval::aim::{Aim, freedom};
 use super::memory::Memory;
 use super::options::Options;
 use super::params::Params;
@@ -29,7 +29,8 @@ pub struct Task<'a, W: Word> {
     /// The distinct openings that have not been proved lost.
     pub openings: Vec<Opening>,
     pub budget: &'a Budget<'a>,
-    pub weights: OutputWeights<'a>,
+    /// The one that is more likely to succeed.
+    pub aim: Aim,
     pub pool: &'a ThreadPool,
     pub memory: &'a Memory,
     pub params: &'static Params,
@@ -47,7 +48,11 @@ impl<'a, W: Word> Task<'a, W> {
         let Resources { options, pool, memory } = resources;
         Self {
             openings: openings.unwrap_or_else(|| root.distinct_openings()),
-            weights: Calibration::embedded().for_board(&root),
+            aim: if freedom(&root) < options.params.planted_freedom {
+                Aim::Planted
+            } else {
+                Aim::Any
+            },
             root,
             budget,
             pool,

@@ -151,7 +151,7 @@ impl Optimiser {
     }
 
     /// The weights as the evaluation reads them.
-    pub fn quantised(mut self) -> Vec<u8> {
+    pub fn quantised(&mut self) -> Vec<u8> {
         let one = |at| if at < OUTPUTS_AT { HIDDEN_ONE } else { SCORE_ONE } as f32;
         let integers = self
             .weights

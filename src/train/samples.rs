@@ -2,20 +2,17 @@
 
 use crate::generate::{Attempt, Generated, Recipe, Rng};
 use crate::puzzle::{Board, EdgeRule, Solution};
+use crate::search::eval::aim::Aim;
 
+/// A step takes time in proportion to the piles, so the boards are not very large.
+const MOST_BLOCKS: f64 = 900.0;
+/// In blocks a line.
 const LEAST_DENSITY: f64 = 1.2;
 
-pub struct Distribution {
-    /// The least and the most, of all but the narrow boards.
-    pub sides: (usize, usize),
-    /// In blocks a line. A board with tall piles may have more.
-    pub most_density: f64,
-    pub most_blocks: f64,
-}
-
 /// A board with its answer.
-pub fn draw(rng: &mut Rng, distribution: &Distribution) -> (Board, Solution, EdgeRule) {
-    let Distribution { sides: (least, most), most_density, most_blocks } = *distribution;
+pub fn draw(rng: &mut Rng, aim: Aim) -> (Board, Solution, EdgeRule) {
+    let (least, most, most_density) =
+        if aim == Aim::Planted { (12, 44, 3.6) } else { (16, 44, 11.0) };
     loop {
         let (width, height) = match rng.below(8) {
             0 => (rng.between(5, 14), rng.between(30, 64)),
@@ -37,7 +34,7 @@ pub fn draw(rng: &mut Rng, distribution: &Distribution) -> (Board, Solution, Edg
             EdgeRule::Forbid,
             EdgeRule::Stay,
         ]);
-        let recipe = Recipe::new(width, height, blocks.min(most_blocks) as usize).edge(edge);
+        let recipe = Recipe::new(width, height, blocks.min(MOST_BLOCKS) as usize).edge(edge);
         let mut recipe = recipe.tall(tall).merge(merge).border(rng.chance(0.3));
         if rng.chance(0.08) {
             recipe = recipe.max_pile(rng.between(1, 2) as u8);

@@ -51,11 +51,12 @@ impl<W: Word> BestFirst<'_, W> {
         if last >= SEGMENT {
             return Continue(());
         }
-        let layer = |depth: usize| Layer::new(task, &NO_ARENA, depth, last.min(depth + stride));
+        let layer =
+            |depth: usize| Layer::new(task, task.aim, &NO_ARENA, depth, last.min(depth + stride));
         let layers: Vec<_> = (0..=last).step_by(stride).map(layer).collect();
         let mut search = BestFirst {
             task,
-            cursor: Cursor::new(&task.root, None),
+            cursor: Cursor::new(&task.root, task.aim, None),
             layers: &layers,
             queues: vec![BinaryHeap::new(); layers.len()],
             candidates: Candidates::default(),
@@ -73,7 +74,7 @@ impl<W: Word> BestFirst<'_, W> {
     /// Cycles until every queue is empty.
     fn run(&mut self) -> Step {
         let openings: Vec<_> = Leaf::openings(self.task.openings.len()).collect();
-        self.expand(&openings, &Layer::new(self.task, &NO_ARENA, 0, 0), 0)?;
+        self.expand(&openings, &Layer::new(self.task, self.task.aim, &NO_ARENA, 0, 0), 0)?;
         while let Some(top) = self.queues.iter().position(|queue| !queue.is_empty()) {
             self.task.budget.check().map_break(Some)?;
             for (index, layer) in self.layers.iter().enumerate() {

@@ -8,8 +8,9 @@ use super::paths::{Leaf, PathArena, SEGMENT, Segment};
 use crate::position::{Opening, Position, Undo, Word};
 use crate::puzzle::Direction;
 use crate::search::eval::Evaluator;
-use crate::search::eval::calibration::Output;
-use crate::search::eval::network::Network;
+use crate::search::eval::aim::Aim;
+use crate::search::eval::likelihood::{Likelihood, Style};
+use crate::search::eval::network::{Network, Vector};
 use crate::search::params::Params;
 use crate::search::task::Task;
 
@@ -17,12 +18,14 @@ const NOWHERE: Segment = Segment { moves: 0, before: u32::MAX };
 
 pub struct Cursor<W: Word> {
     position: Position<W>,
-    evaluator: Evaluator<W>,
+    evaluator: Evaluator<'static, W>,
     /// The opening and the moves that are applied now.
     played: Vec<Played>,
     /// The segments of the leaf that it last went to, from the first.
     path: Box<[Segment]>,
     scorer: Option<Scorer>,
+    /// Only if the aim is the planted answer.
+    style: Option<Style<W>>,
 }
 
 struct Played {
@@ -31,6 +34,7 @@ struct Played {
     hash: u32,
     /// This move and the one before.
     recent: u16,
+    likelihood: Likelihood,
 }
 
 /// What is the same for all the leaves of a layer.
@@ -40,8 +44,7 @@ pub struct Layer<'a> {
     pub goal: usize,
     arena: &'a PathArena,
     openings: &'a [Opening],
-    network: &'static Network,
-    output: Output,
+    output: Vector,
     params: &'a Params,
 }
 
@@ -49,25 +52,26 @@ impl<'a> Layer<'a> {
     /// Parents and children must end in the same segment.
     pub fn new<W: Word>(
         task: &'a Task<W>,
+        aim: Aim,
         arena: &'a PathArena,
         depth: usize,
         goal: usize,
     ) -> Self {
         let left = task.root.blocks().saturating_sub(1 + goal);
-        let network = Network::for_density(left, task.root.lines());
-        let output = task.weights.output(left);
-        Self { depth, goal, arena, openings: &task.openings, network, output, params: task.params }
+        let output = Network::of(aim).output(left, task.root.lines());
+        Self { depth, goal, arena, openings: &task.openings, output, params: task.params }
     }
 }
 
 impl<W: Word> Cursor<W> {
-    pub fn new(root: &Position<W>, guidance: Option<&Guidance>) -> Box<Self> {
+    pub fn new(root: &Position<W>, aim: Aim, guidance: Option<&Guidance>) -> Box<Self> {
         Box::new(Self {
             position: root.clone(),
-            evaluator: Evaluator::new(Network::for_density(root.blocks(), root.lines()), root),
+            evaluator: Evaluator::new(Network::of(aim), root),
             played: Vec::with_capacity(root.blocks()),
             path: vec![NOWHERE; root.blocks() / SEGMENT + 1].into(),
             scorer: guidance.map(|guidance| Scorer::new(guidance, root.blocks())),
+            style: (aim == Aim::Planted).then(|| Style::of(root)),
         })
     }
 
@@ -81,9 +85,6 @@ impl<W: Word> Cursor<W> {
     ///
     /// All CPUs compute the same integers, so results never depend on which it is.
     pub fn expand(&mut self, parents: &[Leaf], layer: &Layer, candidates: &mut Candidates) {
-        if !self.evaluator.uses(layer.network) {
-            self.evaluator = Evaluator::new(layer.network, &self.position);
-        }
         dispatch!(Level::new(), simd => self.expand_with(simd, parents, layer, candidates));
     }
 
@@ -107,8 +108,9 @@ impl<W: Word> Cursor<W> {
             }
             for child in &mut candidates.children[known..] {
                 self.go_to(child, layer.goal, layer);
-                let Played { hash, recent, .. } = self.played[layer.goal];
+                let Played { hash, recent, likelihood, .. } = self.played[layer.goal];
                 let score = self.evaluator.score(simd, &self.position, &layer.output)
+                    + likelihood.log
                     + self.scorer.as_ref().map_or(0, Scorer::bonus);
                 let (pusher, mix) = (u32::from(self.position.pusher().number()), |it: u32| {
                     it.wrapping_mul(0x9E37_79B1)
@@ -157,15 +159,20 @@ impl<W: Word> Cursor<W> {
 
     #[inline(always)]
     fn play(&mut self, direction: Direction) {
-        let undo = self.position.apply(direction).expect("the move was played before");
+        let last = self.played.last().map(|last| (last.hash, last.recent, last.likelihood));
+        let (hash, recent, likelihood) = last.unwrap_or_default();
+        let played = match &self.style {
+            Some(style) => style.apply(&mut self.position, direction, likelihood),
+            None => self.position.apply(direction).map(|undo| (undo, likelihood)),
+        };
+        let (undo, likelihood) = played.expect("the move was played before");
         self.evaluator.touch_move(&undo);
         if let Some(scorer) = &mut self.scorer {
             scorer.play(&undo, direction, self.position.pile(undo.landing));
         }
-        let (hash, recent) = self.played.last().map_or((0, 0), |last| (last.hash, last.recent));
         let (hash, recent) =
             (hash.wrapping_add(undo.hash_change()), (recent & 3) << 2 | direction as u16);
-        self.played.push(Played { undo, hash, recent });
+        self.played.push(Played { undo, hash, recent, likelihood });
     }
 
     #[inline(always)]

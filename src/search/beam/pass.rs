@@ -11,6 +11,7 @@ use super::select::Selector;
 use super::widths::WidthSchedule;
 use crate::position::Word;
 use crate::puzzle::Solution;
+use crate::search::eval::aim::Aim;
 use crate::search::monitor::Monitor;
 use crate::search::task::Task;
 use crate::search::verdict::{Limit, Verdict};
@@ -30,6 +31,7 @@ fn segments(widths: &WidthSchedule) -> usize {
 }
 
 pub struct Settings {
+    pub aim: Aim,
     pub width: usize,
     /// Unless it is zero, adds a little noise to the scores.
     pub salt: u32,
@@ -145,13 +147,14 @@ impl<'a, W: Word> Pass<'a, W> {
     /// missing.
     fn expand(&mut self, goal: usize) -> ControlFlow<Verdict, Option<usize>> {
         let Self { task, settings, cursors, arena, leaves, chunks, .. } = self;
-        let (layer, sizes) = (Layer::new(task, arena, self.depth, goal), &task.params.chunk);
+        let (layer, sizes) =
+            (Layer::new(task, settings.aim, arena, self.depth, goal), &task.params.chunk);
         let size = (settings.width / 256).clamp(*sizes.start(), *sizes.end());
         chunks.resize_with(leaves.len().div_ceil(size), Candidates::default);
         let nodes = (task.budget.nodes_left() / chunks.len() as u64).min(MAX_NODES * size as u64);
 
         let jobs = leaves.chunks(size).zip(chunks.iter_mut());
-        let new_cursor = || Cursor::new(&task.root, settings.guidance.as_ref());
+        let new_cursor = || Cursor::new(&task.root, settings.aim, settings.guidance.as_ref());
         task.pool.share(cursors, new_cursor, jobs, |cursor, (parents, candidates)| {
             candidates.reset(MAX_CHILDREN * size, nodes);
             if task.budget.check().is_continue() {

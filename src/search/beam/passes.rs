@@ -41,7 +41,7 @@ impl<'a, W: Word> Beam<'a, W> {
         let Task { root, params, .. } = task;
         let is_sparse = root.blocks() <= params.repair_density * root.lines();
         let repairs = if is_sparse { params.repairs } else { 0 };
-        Self { task, state, widths: WidthSchedule::new(root, params), repairs }
+        Self { task, state, widths: WidthSchedule::new(task, task.aim), repairs }
     }
 
     /// Whether the widest pass that memory allows has failed, and its repairs too.
@@ -71,21 +71,28 @@ impl<'a, W: Word> Beam<'a, W> {
     /// Makes a pass of about `width`, without guidance. If that fails, gives its work.
     pub fn widen(&mut self, width: usize, monitor: &mut Monitor) -> ControlFlow<Verdict, u64> {
         let (width, _memory) = self.reserve(width)?;
-        let (spared, params) = (self.repair_moves(), self.task.params);
+        let (spared, task, params) = (self.repair_moves(), self.task, self.task.params);
         let state = &mut *self.state;
         state.passes += 1;
         // A pass that is no wider than an earlier one needs luck, or it would fail the same way.
         let salt = if width > state.widest { 0 } else { state.passes };
         state.widest = state.widest.max(width);
-        let settings = Settings { width, salt, spared, guidance: None };
-        let failure =
-            Pass::new(self.task, &self.widths, settings).run(&mut state.costs, monitor)?;
+        let settings = |aim, width| Settings { aim, width, salt, spared, guidance: None };
+        // The aim is a guess, so a narrow pass tries the other one first.
+        let (other, mut work) = (task.aim.other(), 0);
+        if let width @ 1.. = width / params.hedge_narrowing {
+            let widths = WidthSchedule::new(task, other);
+            let hedge = Pass::new(task, &widths, settings(other, width));
+            work = hedge.run(&mut state.costs.clone(), monitor)?.work;
+        }
+        let pass = Pass::new(task, &self.widths, settings(task.aim, width));
+        let failure = pass.run(&mut state.costs, monitor)?;
 
         state.repair_width = width / params.repair_narrowing;
         let gets_repairs = self.repairs > 0 && state.repair_width >= params.least_repair_width;
         state.incumbents = failure.incumbent.filter(|_| gets_repairs).into_iter().collect();
         state.repairs_due = if state.incumbents.is_empty() { 0 } else { self.repairs };
-        Continue(failure.work)
+        Continue(work + failure.work)
     }
 
     /// Makes a narrow pass that is guided by the incumbents. If that fails, gives its work.
@@ -95,7 +102,7 @@ impl<'a, W: Word> Beam<'a, W> {
         state.passes += 1;
         state.repairs_due = state.repairs_due.saturating_sub(1);
         let guidance = Guidance::new(&task.root, &state.incumbents, task.params);
-        let settings = Settings { width, salt: state.passes, spared: 0.0, guidance };
+        let settings = Settings { aim: task.aim, width, salt: state.passes, spared: 0.0, guidance };
         // A narrow pass says little about the speed of the next wide one, so it gets a copy.
         let failure = Pass::new(task, widths, settings).run(&mut state.costs.clone(), monitor)?;
         state.incumbents.extend(failure.incumbent);

@@ -6,7 +6,7 @@
 
 use super::expansion::Candidates;
 use super::paths::Leaf;
-use crate::search::eval::network::SCORE_ONE;
+use crate::search::eval::network::{SCORE_ONE, log2_scaled};
 
 /// Scores further than this below the best count as equally bad.
 const RANGE: i32 = 64 * SCORE_ONE;
@@ -114,8 +114,8 @@ impl Selector {
             let slot = &mut self.seen[((u64::from(entry.identity) * slots as u64) >> 32) as usize];
             let is_new = std::mem::replace(slot, entry.identity | 1) != entry.identity | 1;
             let rank = &mut self.ranks[(usize::from(entry.group) * groups) >> 16];
-            let penalty =
-                log2_scaled(u32::from(*rank) + 1) + (entry.identity.wrapping_mul(salt) >> 24);
+            let penalty = log2_scaled(f32::from(*rank) + 1.0) as u32
+                + (entry.identity.wrapping_mul(salt) >> 24);
             *rank = rank.saturating_add(is_new.into());
             let bucket = (u32::from(entry.deficit) + penalty).min(RANGE as u32 - 1) >> shift;
             self.sizes[bucket as usize] += u32::from(is_new);
@@ -128,10 +128,4 @@ fn refill<T: Clone + Default>(values: &mut Vec<T>, length: usize) {
     values.clear();
     values.reserve_exact(length);
     values.resize(length, T::default());
-}
-
-/// About [`SCORE_ONE`] times the logarithm to base 2, read off the bits of a float so that it is
-/// the same on every platform.
-fn log2_scaled(value: u32) -> u32 {
-    ((value as f32).to_bits() - 1f32.to_bits()) >> 15
 }

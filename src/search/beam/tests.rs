@@ -5,12 +5,10 @@ use super::guidance::Guidance;
 use super::pass::{Failure, Pass, Settings};
 use super::widths::WidthSchedule;
 use crate::generate::{Generator, Recipe};
-use crate::puzzle::EdgeRule;
-use crate::search::eval::calibration::Calibration;
+use crate::search::eval::aim::Aim;
 use crate::search::monitor::{Monitor, Request};
 use crate::search::options::Options;
 use crate::search::testing::with_task;
-use crate::search::trial;
 use crate::search::verdict::Verdict;
 
 #[test]
@@ -18,10 +16,14 @@ fn guidance_wins_boards_that_another_try_as_narrow_does_not() {
     let (mut repaired, mut retried) = (0, 0);
     for made in Generator::new(Recipe::new(22, 22, 80).seed(5)).unwrap().take(150) {
         with_task::<u32, _>(&made.unwrap().board, Options::new().threads(1), |task| {
-            let widths = WidthSchedule::new(&task.root, task.params);
+            let widths = WidthSchedule::new(task, task.aim);
             let pass = |width, salt, guidance| {
-                Pass::new(task, &widths, Settings { width, salt, spared: 0.0, guidance })
-                    .run(&mut CostModel::default(), &mut Monitor::new(&mut |_| Request::Continue))
+                Pass::new(
+                    task,
+                    &widths,
+                    Settings { aim: task.aim, width, salt, spared: 0.0, guidance },
+                )
+                .run(&mut CostModel::default(), &mut Monitor::new(&mut |_| Request::Continue))
             };
             if let Continue(Failure { incumbent: Some(incumbent), .. }) = pass(64, 0, None) {
                 let wins = |guidance| matches!(pass(32, 1, guidance), Break(Verdict::Solved(_)));
@@ -34,13 +36,25 @@ fn guidance_wins_boards_that_another_try_as_narrow_does_not() {
 }
 
 #[test]
-fn the_calibration_leaves_fewer_blocks_in_long_games() {
-    let (mut with, mut without) = (0, 0);
-    for made in Generator::new(Recipe::new(30, 30, 350).seed(6)).unwrap().take(12) {
-        let board = made.unwrap().board;
-        let left = |calibration| trial::blocks_left(&board, EdgeRule::Clear, calibration, 64);
-        with += left(Calibration::embedded());
-        without += left(&Calibration::NONE);
+fn the_chosen_aim_wins_more_boards_than_the_other() {
+    let tall = Recipe::new(18, 18, 110).tall(1.0).merge(0.0);
+    for (recipe, expected) in [(tall, Aim::Planted), (Recipe::new(20, 20, 180), Aim::Any)] {
+        let (mut chosen, mut other) = (0, 0);
+        for made in Generator::new(recipe.seed(6)).unwrap().take(30) {
+            with_task::<u32, _>(&made.unwrap().board, Options::new().threads(1), |task| {
+                assert_eq!(task.aim, expected);
+                let wins = |aim| {
+                    let settings =
+                        Settings { aim, width: 256, salt: 0, spared: 0.0, guidance: None };
+                    let end = Pass::new(task, &WidthSchedule::new(task, aim), settings).run(
+                        &mut CostModel::default(),
+                        &mut Monitor::new(&mut |_| Request::Continue),
+                    );
+                    usize::from(matches!(end, Break(Verdict::Solved(_))))
+                };
+                (chosen, other) = (chosen + wins(task.aim), other + wins(task.aim.other()));
+            });
+        }
+        assert!(chosen > 2 * other + 2, "{expected:?} won {chosen}, and the other aim {other}");
     }
-    assert!(2 * with < without, "{with} blocks left with it, and {without} without");
 }

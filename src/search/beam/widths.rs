@@ -1,7 +1,8 @@
 //! How wide a beam is at each point of the game.
 
-use crate::position::{Position, Word};
-use crate::search::params::Params;
+use crate::position::Word;
+use crate::search::eval::aim::Aim;
+use crate::search::task::Task;
 
 /// The share of the full width that a layer gets, by the blocks that it has left.
 ///
@@ -13,12 +14,13 @@ pub struct WidthSchedule {
 }
 
 impl WidthSchedule {
-    pub fn new<W: Word>(root: &Position<W>, params: &Params) -> Self {
+    pub fn new<W: Word>(Task { root, params, .. }: &Task<W>, aim: Aim) -> Self {
+        let ending = if aim == Aim::Any { params.any_ending } else { params.planted_ending };
         let blocks = root.blocks();
         let piles_per_block = root.piles().count() as f64 / blocks as f64;
         let share = |left: usize| {
             let piles_per_line = (left + 1) as f64 * piles_per_block / root.lines() as f64;
-            let (rising, falling) = (piles_per_line / params.ending_density, 1.0 / piles_per_line);
+            let (rising, falling) = (piles_per_line / ending, 1.0 / piles_per_line);
             rising.min(falling * falling).min(1.0)
         };
         let add = |sum: &mut f64, left| {

@@ -3,8 +3,9 @@
 use crate::position::Word;
 use crate::puzzle::EdgeRule;
 
-/// What stands on a cell: nothing, the pusher, or a pile in one of eight classes of height.
-pub const KINDS: usize = 10;
+/// What stands on a cell: nothing, the pusher, or a pile in one of seven classes of height.
+/// A class for taller piles would be too rare to learn, and the beam would never hit them.
+pub const KINDS: usize = 9;
 pub const EMPTY: u8 = 0;
 pub const PUSHER: u8 = 1;
 pub const SINGLE: u8 = 2;
@@ -18,8 +19,8 @@ pub const FEATURES: usize = KINDS * SIDES * SIDES;
 
 #[inline(always)]
 pub fn kind(height: u16) -> u8 {
-    static KIND: [u8; 12] = [EMPTY, SINGLE, TALL, 4, 5, 6, 7, 7, 8, 8, 8, 9];
-    KIND[usize::from(height.min(11))]
+    static KIND: [u8; 9] = [EMPTY, SINGLE, TALL, 4, 5, 6, 7, 7, 8];
+    KIND[usize::from(height.min(8))]
 }
 
 #[inline(always)]

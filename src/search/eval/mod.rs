@@ -3,10 +3,10 @@
 //! An [`Evaluator`] mirrors a position lazily. The search tells it which cells it has touched, and
 //! only the features that really differ by the next call of [`Evaluator::score`] cost anything.
 
-pub mod calibration;
+pub mod aim;
 pub mod features;
+pub mod likelihood;
 pub mod network;
-pub mod pile_counts;
 #[cfg(test)]
 mod tests;
 
@@ -14,10 +14,8 @@ use fearless_simd::{i16x32, prelude::*};
 
 use crate::position::{PerCell, PerLine, Position, Undo, Word};
 use crate::puzzle::{Board, Cell};
-use calibration::Output;
 use features::{EMPTY, Line, PUSHER, Sides, Walls, kind, kind_of, with_kind};
 use network::{CLIP, HIDDEN, HIDDEN_ONE, KERNEL, Network, REACH, Vector, bias_of};
-use pile_counts::PileCounts;
 
 const ROWS: usize = 0;
 const COLS: usize = 1;
@@ -35,8 +33,8 @@ struct Axis<W: Word> {
     changed: PerLine<W, W>,
 }
 
-pub struct Evaluator<W: Word> {
-    network: &'static Network,
+pub struct Evaluator<'a, W: Word> {
+    network: &'a Network,
     /// The pusher is mirrored as a single block, so that taking one changes a single cell.
     kinds: PerCell<W, u8>,
     /// Along the row, and along the column.
@@ -46,7 +44,6 @@ pub struct Evaluator<W: Word> {
     /// The sum of the clipped accumulators, and that of the piles' own weights.
     pooled: Vector,
     pairs: i32,
-    counts: PileCounts,
     /// Cells as row and column; the first `touches` are in use.
     touched: Box<[[u8; 2]]>,
     touches: usize,
@@ -54,9 +51,9 @@ pub struct Evaluator<W: Word> {
     stale: Box<[[u8; 2]]>,
 }
 
-impl<W: Word> Evaluator<W> {
+impl<'a, W: Word> Evaluator<'a, W> {
     /// An evaluator that starts from `root`.
-    pub fn new(network: &'static Network, root: &Position<W>) -> Self {
+    pub fn new(network: &'a Network, root: &Position<W>) -> Self {
         let axis = |count: usize, length: usize| {
             let mut accumulators = [Vector([0; HIDDEN]); Board::MAX_SIDE + 2 * REACH];
             (0..count)
@@ -78,17 +75,17 @@ impl<W: Word> Evaluator<W> {
             pusher: root.pusher(),
             pooled: Vector([0; HIDDEN]),
             pairs: 0,
-            counts: PileCounts::new(root.width(), root.height()),
             touched: vec![[0; 2]; 2 * root.width() * root.height() + 64].into(),
             touches: 0,
             stale: vec![[0; 2]; root.width() * root.height() + 4].into(),
         };
-        root.piles().for_each(|pile| evaluator.touch(pile));
+        evaluator.touch_piles(root);
         evaluator
     }
 
-    pub fn uses(&self, network: &Network) -> bool {
-        std::ptr::eq(self.network, network)
+    /// Notes that the search has jumped to `position`, or from it.
+    pub fn touch_piles(&mut self, position: &Position<W>) {
+        position.piles().for_each(|pile| self.touch(pile));
     }
 
     /// Notes that a move has been played or taken back.
@@ -122,7 +119,7 @@ impl<W: Word> Evaluator<W> {
 
     /// The score of `position` under one phase's `output` weights. Higher is better.
     #[inline(always)]
-    pub fn score<S: Simd>(&mut self, simd: S, position: &Position<W>, output: &Output) -> i32 {
+    pub fn score<S: Simd>(&mut self, simd: S, position: &Position<W>, output: &Vector) -> i32 {
         let [rows, cols] = self.mirror(position);
         if rows.any() {
             self.refresh::<ROWS>(simd, rows);
@@ -141,14 +138,10 @@ impl<W: Word> Evaluator<W> {
                 (&network.kernel(features[axis])[0], &network.kernel(as_pusher(axis))[0]);
             pooled += clip(before - old.load(simd) + new.load(simd)) - clip(before);
         }
-        let lines = pooled.pairwise_dot_product(output.lines.load(simd)).reduce_sum();
-        let counts = self.counts.vector.load(simd).pairwise_dot_product(output.counts.load(simd));
+        let lines = pooled.pairwise_dot_product(output.load(simd)).reduce_sum();
         let piles =
             self.pairs - network.pair(features) + network.pair([as_pusher(ROWS), as_pusher(COLS)]);
-        (lines >> HIDDEN_ONE.ilog2())
-            + counts.reduce_sum()
-            + piles
-            + network.block * position.blocks() as i32
+        (lines >> HIDDEN_ONE.ilog2()) + piles + network.block * position.blocks() as i32
     }
 
     /// Copies the kinds of the touched cells, and returns the rows and columns that changed.
@@ -178,7 +171,6 @@ impl<W: Word> Evaluator<W> {
         for &[row, col] in &touched[..count] {
             let (row, col) = (usize::from(row), usize::from(col));
             let (old, new) = (kind_of(self.features[row][col][ROWS].into()), self.kinds[row][col]);
-            self.counts.replace(Cell::new(row, col), old, new);
             for (index, line, at) in [(ROWS, row, col), (COLS, col, row)] {
                 let axis = &mut self.axes[index];
                 axis.lines[line].replace(at, old, new);

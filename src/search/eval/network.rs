@@ -9,18 +9,18 @@ use std::sync::LazyLock;
 
 use fearless_simd::{i16x32, prelude::*};
 
+use super::aim::Aim;
 use super::features::{FEATURES, SIDES};
-
-/// The blocks for each line from which a position counts as crowded.
-const CROWDED_FROM: usize = 6;
 
 pub const HIDDEN: usize = 32;
 /// How many crossing lines to each side a pile adds to.
 pub const REACH: usize = 2;
 /// The vectors of one feature: its own line first, then the crossing lines in order.
 pub const KERNEL: usize = 2 * REACH + 2;
-/// Lines start from a bias that depends on their distance from the border, up to this many.
-pub const BIASES: usize = 4;
+/// Lines start from a bias by their place: one each beside the border, and bands in between.
+const OUTER_LINES: usize = 3;
+const BANDS: usize = 8;
+pub const BIASES: usize = 2 * OUTER_LINES + BANDS;
 /// The output weights are interpolated between this many phases of the game.
 pub const PHASES: usize = 8;
 
@@ -60,20 +60,17 @@ pub struct Network {
 }
 
 impl Network {
-    /// The network for positions with `blocks` left on `lines` rows and columns. Sparse positions
-    /// have their own, since they are the hardest, and one network for all does worse on them.
-    ///
     /// Each is decoded on first use, so that runs with only easy boards never touch the weights.
-    pub fn for_density(blocks: usize, lines: usize) -> &'static Self {
-        static SPARSE: LazyLock<Network> =
-            LazyLock::new(|| Network::decode(include_bytes!("sparse.bin")));
-        static CROWDED: LazyLock<Network> =
-            LazyLock::new(|| Network::decode(include_bytes!("crowded.bin")));
-        if is_crowded(blocks, lines) { &CROWDED } else { &SPARSE }
+    pub fn of(aim: Aim) -> &'static Self {
+        static PLANTED: LazyLock<Network> =
+            LazyLock::new(|| Network::decode(include_bytes!("planted.bin")));
+        static ANY: LazyLock<Network> =
+            LazyLock::new(|| Network::decode(include_bytes!("any.bin")));
+        if aim == Aim::Planted { &PLANTED } else { &ANY }
     }
 
     /// Reads [`WEIGHTS`] little-endian `i16`s.
-    fn decode(bytes: &[u8]) -> Self {
+    pub fn decode(bytes: &[u8]) -> Self {
         let (pairs, _) = bytes.as_chunks::<2>();
         assert_eq!(pairs.len(), WEIGHTS, "the weights are for a network of another shape");
         let weight = |at: usize| i16::from_le_bytes(pairs[at]);
@@ -104,20 +101,19 @@ impl Network {
 
     /// The output weights for positions with `blocks` left on a board of `lines` rows and columns.
     pub fn output(&self, blocks: usize, lines: usize) -> Vector {
-        blend(&self.outputs, blocks, lines)
+        let (phase, share) = phase(blocks, lines);
+        let (early, late) = (&self.outputs[phase + 1].0, &self.outputs[phase].0);
+        let sum =
+            |unit: usize| i32::from(late[unit]) * (256 - share) + i32::from(early[unit]) * share;
+        Vector(std::array::from_fn(|unit| (sum(unit) >> 8) as i16))
     }
 }
 
-pub fn is_crowded(blocks: usize, lines: usize) -> bool {
-    blocks >= CROWDED_FROM * lines
-}
-
-/// Interpolates between the vectors of the two phases nearest to this many blocks a line.
-pub fn blend(phases: &[Vector], blocks: usize, lines: usize) -> Vector {
-    let (phase, share) = phase(blocks, lines);
-    let (early, late) = (&phases[phase + 1].0, &phases[phase].0);
-    let sum = |unit: usize| i32::from(late[unit]) * (256 - share) + i32::from(early[unit]) * share;
-    Vector(std::array::from_fn(|unit| (sum(unit) >> 8) as i16))
+/// About [`SCORE_ONE`] times the logarithm to base 2, read off the bits of the float so that it is
+/// the same on every platform.
+#[inline(always)]
+pub fn log2_scaled(value: f32) -> i32 {
+    (value.to_bits() as i32 - 1f32.to_bits() as i32) >> 15
 }
 
 fn table<T, const N: usize>(entries: impl Iterator<Item = T>) -> Box<[T; N]> {
@@ -136,7 +132,11 @@ pub fn phase(blocks: usize, lines: usize) -> (usize, i32) {
 /// Which bias line number `line` of `count` starts from.
 #[inline(always)]
 pub fn bias_of(line: usize, count: usize) -> usize {
-    line.min(count - 1 - line).min(BIASES - 1)
+    match count - 1 - line {
+        _ if line < OUTER_LINES => line,
+        after @ ..OUTER_LINES => BIASES - 1 - after,
+        _ => OUTER_LINES + (line - OUTER_LINES) * BANDS / (count - 2 * OUTER_LINES),
+    }
 }
 
 /// Where a pile's weight is in the table of pairs.

@@ -1,8 +1,7 @@
 use fearless_simd::{Level, dispatch};
 
-use super::calibration::Calibration;
+use super::aim::Aim;
 use super::features::{SIDES, SINGLE};
-use super::pile_counts::HEIGHTS;
 use super::*;
 use crate::generate::Rng;
 use crate::position::with_word;
@@ -27,22 +26,8 @@ fn side<W: Word>(position: &Position<W>, cell: Cell, direction: Direction) -> us
     }
 }
 
-fn count_slot<W: Word>(position: &Position<W>, cell: Cell, kind: u8) -> usize {
-    let near = |most: usize| {
-        let near = |at: usize, count: usize| at <= most || at + most + 1 >= count;
-        [near(cell.row, position.height()), near(cell.col, position.width())]
-    };
-    let zone = match (near(0), near(1)) {
-        (_, [true, true]) => 3,
-        ([true, _] | [_, true], _) => 2,
-        (_, [true, _] | [_, true]) => 1,
-        _ => 0,
-    };
-    zone * HEIGHTS + usize::from(kind.max(SINGLE) - SINGLE)
-}
-
 /// The score from scratch, with none of the evaluator's state or bit tricks.
-fn recompute<W: Word>(network: &Network, position: &Position<W>, output: &Output) -> i32 {
+fn recompute<W: Word>(network: &Network, position: &Position<W>, output: &Vector) -> i32 {
     let mut lines = [position.height(), position.width()].map(|count| {
         (0..count).map(|line| network.biases[bias_of(line, count)].0).collect::<Vec<_>>()
     });
@@ -60,8 +45,7 @@ fn recompute<W: Word>(network: &Network, position: &Position<W>, output: &Output
                     as u16
             },
         );
-        score +=
-            network.pair(features) + i32::from(output.counts.0[count_slot(position, cell, own)]);
+        score += network.pair(features);
         for (axis, line, at) in [(ROWS, cell.row, cell.col), (COLS, cell.col, cell.row)] {
             add(axis, Some(line), &network.kernel(features[axis])[0]);
             let crossing = network.kernel(with_kind(features[axis].into(), own.max(SINGLE)) as u16);
@@ -70,7 +54,7 @@ fn recompute<W: Word>(network: &Network, position: &Position<W>, output: &Output
             }
         }
     }
-    let units = lines.iter().flatten().flat_map(|line| line.iter().zip(output.lines.0));
+    let units = lines.iter().flatten().flat_map(|line| line.iter().zip(output.0));
     let sum: i32 =
         units.map(|(&unit, weight)| i32::from(unit.clamp(0, CLIP)) * i32::from(weight)).sum();
     score + (sum >> HIDDEN_ONE.ilog2())
@@ -79,11 +63,9 @@ fn recompute<W: Word>(network: &Network, position: &Position<W>, output: &Output
 /// Wanders back and forth through a game, and scores some of the positions on the way.
 fn wander<W: Word>(board: &Board, edge: EdgeRule, level: Level, rng: &mut Rng) -> usize {
     let mut position = Position::<W>::new(board, edge);
-    let network = Network::for_density(position.blocks(), position.lines());
+    let network = Network::of(rng.pick(&[Aim::Planted, Aim::Any]));
     let (mut evaluator, openings) =
         (Evaluator::new(network, &position), position.distinct_openings());
-    let mut weights = Calibration::embedded().for_board(&position);
-    weights.strength = 256;
     let (mut undos, mut scored) = (Vec::new(), 0);
     for _ in 0..if openings.is_empty() { 0 } else { 200 } {
         let direction = rng.pick(&Direction::ALL);
@@ -101,7 +83,7 @@ fn wander<W: Word>(board: &Board, edge: EdgeRule, level: Level, rng: &mut Rng) -
             .flat_map(|undo| [undo.hit, undo.landing])
             .for_each(|cell| evaluator.touch(cell));
         if !undos.is_empty() && rng.chance(0.15) {
-            let output = weights.output(position.blocks());
+            let output = network.output(position.blocks(), position.lines());
             let score = dispatch!(level, simd => evaluator.score(simd, &position, &output));
             assert_eq!(score, recompute(network, &position, &output), "{board:?} {edge}");
             scored += 1;

@@ -15,8 +15,9 @@ pub fn order_openings<W: Word>(task: &mut Task<W>) {
         return;
     }
     let (mut position, left) = (task.root.clone(), task.root.blocks() - 1);
-    let mut evaluator = Evaluator::new(Network::for_density(left, position.lines()), &position);
-    let output = task.weights.output(left);
+    let network = Network::of(task.aim);
+    let mut evaluator = Evaluator::new(network, &position);
+    let output = network.output(left, position.lines());
     task.openings.sort_by_cached_key(|&opening| {
         let undo = position.open(opening);
         evaluator.touch_move(&undo);
