@@ -18,9 +18,9 @@ fn allocations(board: &Board, strategy: Strategy, nodes: u64) -> u64 {
 #[test]
 fn nodes_cost_no_allocations() {
     // The exact search has one walk for boards with few blocks, and one for the rest.
-    for (side, blocks) in [(14, 60), (30, 150)] {
-        let recipe = Recipe::new(side, side, blocks).kind(Kind::Random).seed(2);
-        let board = Generator::new(recipe).unwrap().next().unwrap().unwrap().board;
+    let few = Generator::new(Recipe::new(16, 16, 62).kind(Kind::Random).seed(2)).unwrap().next();
+    let many = pusherboy::parse(include_str!("fixtures/endless.txt")).unwrap().remove(0);
+    for board in [few.unwrap().unwrap().board, many] {
         // The first search also decodes the weights, and makes the thread's tables.
         allocations(&board, Strategy::Dfs, 1000);
 

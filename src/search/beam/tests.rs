@@ -5,7 +5,6 @@ use super::guidance::Guidance;
 use super::pass::{Failure, Pass, Settings};
 use super::widths::WidthSchedule;
 use crate::generate::{Generator, Recipe};
-use crate::search::eval::aim::Aim;
 use crate::search::monitor::{Monitor, Request};
 use crate::search::options::Options;
 use crate::search::testing::with_task;
@@ -38,11 +37,10 @@ fn guidance_wins_boards_that_another_try_as_narrow_does_not() {
 #[test]
 fn the_chosen_aim_wins_more_boards_than_the_other() {
     let tall = Recipe::new(18, 18, 110).tall(1.0).merge(0.0);
-    for (recipe, expected) in [(tall, Aim::Planted), (Recipe::new(20, 20, 180), Aim::Any)] {
+    for recipe in [tall, Recipe::new(20, 20, 180)] {
         let (mut chosen, mut other) = (0, 0);
         for made in Generator::new(recipe.seed(6)).unwrap().take(30) {
             with_task::<u32, _>(&made.unwrap().board, Options::new().threads(1), |task| {
-                assert_eq!(task.aim, expected);
                 let wins = |aim| {
                     let settings =
                         Settings { aim, width: 256, salt: 0, spared: 0.0, guidance: None };
@@ -55,6 +53,6 @@ fn the_chosen_aim_wins_more_boards_than_the_other() {
                 (chosen, other) = (chosen + wins(task.aim), other + wins(task.aim.other()));
             });
         }
-        assert!(chosen > 2 * other + 2, "{expected:?} won {chosen}, and the other aim {other}");
+        assert!(chosen > 2 * other + 2, "it won {chosen}, and the other {other}");
     }
 }

@@ -1,30 +1,24 @@
 //! Positions of one depth, and the list of their moves.
 
-use fearless_simd::{prelude::*, u16x8, u16x16};
+use fearless_simd::{prelude::*, u16x8};
 
-use super::cells::{Cells, LANES, first, ones};
+use super::cells::{BYTES, Lane, Vector, first, load, ones, splat};
 use super::ray_scan::RayScan;
-use super::root::{MOST_STARTS, Root};
+use super::root::Root;
 use crate::position::Moves;
 use crate::puzzle::Direction;
 
-/// The most positions in a batch.
-pub const WIDTH: usize = MOST_STARTS;
-
-/// A value for each position, with room for a whole vector from any of them.
-pub type Row = [u16; WIDTH + LANES];
-
-pub struct Batch {
+pub struct Batch<L: Lane> {
     /// Where each block is. The blocks of a pile are on one cell, in any rows.
-    pub blocks: Box<[Row]>,
-    pub pusher: Row,
+    pub blocks: Box<[L::Row]>,
+    pub pusher: L::Row,
     /// See [`RayScan::offsets`].
-    pub offsets: [Row; 2],
+    pub offsets: [L::Row; 2],
     /// The blocks on the grid: all of them, unless some have fallen off.
-    pub left: Row,
-    moves: Row,
+    pub left: L::Row,
+    moves: L::Row,
     /// Every move, as four times its position's lane plus its direction, in ascending order.
-    list: [u16; 4 * WIDTH + LANES],
+    list: [u16; 4 * u8::WIDTH + BYTES],
     played: usize,
     listed: usize,
     /// Where the move to the first position is in the list of the batch above.
@@ -47,13 +41,13 @@ static BITS: [[u16; 8]; 256] = {
 
 /// Writes a vector to `row`. The remainder changes no lane, and spares a bounds check.
 #[inline(always)]
-pub fn put<S: Simd>(row: &mut Row, lane: usize, values: u16x16<S>) {
-    values.store_slice(&mut row[lane % WIDTH..][..LANES]);
+pub fn put<L: Lane, S: Simd>(row: &mut L::Row, lane: usize, values: Vector<L, S>) {
+    values.store_slice(&mut row.as_mut()[lane % L::WIDTH..][..L::LANES]);
 }
 
-impl Batch {
+impl<L: Lane> Batch<L> {
     pub fn new(blocks: usize) -> Self {
-        let row = [0; _];
+        let row = L::EMPTY_ROW;
         Self {
             blocks: vec![row; blocks].into(),
             pusher: row,
@@ -71,16 +65,18 @@ impl Batch {
     #[inline(always)]
     pub fn start<S: Simd>(&mut self, simd: S, root: &Root) {
         let ([pushers, allowed], count) = (&root.starts, root.start_count);
-        let left = u16x16::splat(simd, self.blocks.len() as u16);
-        for lane in (0..count).step_by(LANES) {
-            let pusher = u16x16::from_slice(simd, &pushers[lane..][..LANES]);
-            let allowed = u16x16::from_slice(simd, &allowed[lane..][..LANES]);
-            let mut scan = RayScan::new(pusher);
+        let left = splat::<L, S>(simd, self.blocks.len());
+        for lane in (0..count).step_by(L::LANES) {
+            let pusher = SimdBase::from_fn(simd, |at| L::of(pushers[lane + at]));
+            let mut scan = L::Scan::new(pusher);
             for (row, &block) in self.blocks.iter_mut().zip(root.blocks()) {
-                put(row, lane, u16x16::splat(simd, block));
-                scan.add(u16x16::splat(simd, block));
+                let block = SimdBase::splat(simd, L::of(block));
+                put::<L, S>(row, lane, block);
+                scan.add(block);
             }
-            self.describe(lane, pusher, left, scan, allowed & ones(first(simd, count - lane)));
+            let allowed = L::narrow(load(simd, &allowed[lane..]));
+            let is_start = ones::<L, S>(first::<L, S>(simd, count - lane));
+            self.describe(lane, pusher, left, scan, allowed & is_start);
         }
         self.list(simd, count, 0);
     }
@@ -90,30 +86,30 @@ impl Batch {
     pub fn describe<S: Simd>(
         &mut self,
         lane: usize,
-        pusher: Cells<S>,
-        left: u16x16<S>,
-        scan: RayScan<S>,
-        allowed: u16x16<S>,
+        pusher: Vector<L, S>,
+        left: Vector<L, S>,
+        scan: L::Scan<S>,
+        allowed: Vector<L, S>,
     ) {
         let [behind, ahead] = scan.offsets();
-        put(&mut self.pusher, lane, pusher);
-        put(&mut self.offsets[0], lane, behind);
-        put(&mut self.offsets[1], lane, ahead);
-        put(&mut self.left, lane, left);
-        put(&mut self.moves, lane, scan.moves() & allowed);
+        put::<L, S>(&mut self.pusher, lane, pusher);
+        put::<L, S>(&mut self.offsets[0], lane, behind);
+        put::<L, S>(&mut self.offsets[1], lane, ahead);
+        put::<L, S>(&mut self.left, lane, left);
+        put::<L, S>(&mut self.moves, lane, scan.moves() & allowed);
     }
 
     /// Lists the moves of the first `count` positions, which come from the moves from `origin` on.
     #[inline(always)]
     pub fn list<S: Simd>(&mut self, simd: S, count: usize, origin: usize) {
-        self.moves[count..][..LANES].fill(0);
-        let (pairs, _) = self.moves.as_chunks::<2>();
+        self.moves.as_mut()[count..][..16].fill(L::from(0));
+        let (pairs, _) = self.moves.as_ref().as_chunks::<2>();
         let (mut listed, mut base) = (0, u16x8::splat(simd, 0));
-        for pairs in &pairs.as_chunks::<{ LANES / 2 }>().0[..count.div_ceil(LANES)] {
+        for pairs in &pairs.as_chunks::<8>().0[..count.div_ceil(16)] {
             for &[first, second] in pairs {
-                let both = (first | second << 4) as u8;
+                let both = (first.into() | second.into() << 4) as u8;
                 let moves = u16x8::from_slice(simd, &BITS[usize::from(both)]) + base;
-                moves.store_slice(&mut self.list[listed % (4 * WIDTH)..][..8]);
+                moves.store_slice(&mut self.list[listed % (4 * L::WIDTH)..][..8]);
                 listed += both.count_ones() as usize;
                 base += 8;
             }
@@ -132,7 +128,7 @@ impl Batch {
     /// The list from `place` on.
     #[inline(always)]
     pub fn listed_from(&self, place: usize) -> &[u16] {
-        &self.list[place % (4 * WIDTH)..][..LANES]
+        &self.list[place % (4 * L::WIDTH)..][..BYTES]
     }
 
     /// The first position with moves that have not been played, and those moves.
@@ -144,7 +140,7 @@ impl Batch {
 
     #[inline(always)]
     pub fn moves(&self, lane: usize) -> Moves {
-        self.moves[lane % WIDTH] as Moves
+        self.moves.as_ref()[lane % L::WIDTH].into() as Moves
     }
 
     /// The position here, and the move, that led to `lane` of `children`.
@@ -161,6 +157,10 @@ impl Batch {
 
     /// The first position with so many blocks left.
     pub fn lane_with(&self, blocks: usize) -> usize {
-        self.left.iter().position(|&left| usize::from(left) == blocks).expect("a move led to one")
+        self.left
+            .as_ref()
+            .iter()
+            .position(|&left| left.into() == blocks)
+            .expect("a move led to one")
     }
 }

@@ -1,4 +1,4 @@
-//! The batched DFS: sixteen positions at a time, for boards with few blocks.
+//! The batched DFS: 16 or 32 positions at a time, for boards with few blocks.
 //!
 //! The scalar walk loses most of its time to branches that it cannot predict. Here a position is
 //! just the cells of its blocks, in one lane of some SIMD vectors, and a move has no branch at all.

@@ -6,9 +6,13 @@
 
 use fearless_simd::{i8x32, i16x16, prelude::*, u8x32, u16x16};
 
-use super::cells::{BOTH, Cells, LANES, ROW, ones};
+use super::cells::{Lane, ones};
 use super::root::{MOST_BLOCKS, MOST_STARTS, Root};
 use crate::puzzle::{Direction, EdgeRule};
+
+type Cells<S> = u16x16<S>;
+const LANES: usize = u16::LANES;
+const ROW: u16 = u16::ROW;
 
 /// A rest that would land in an empty line costs as much as this many piles in the lines.
 const EMPTY_LINE: u16 = 4;
@@ -67,7 +71,7 @@ impl Root {
             let some = i16x16::from_slice(simd, &keys[first..][..LANES]);
             let mut ranks = u16x16::splat(simd, 0);
             for &other in &keys[..count] {
-                ranks -= ones(some.simd_gt(other));
+                ranks -= ones::<u16, S>(some.simd_gt(other));
             }
             for (&key, &rank) in keys[first..count].iter().zip(ranks.as_array()) {
                 let (pile, way) = (key as usize / 4 % MOST_BLOCKS, key as usize % 4);
@@ -87,7 +91,7 @@ impl Root {
     ) -> ([u16; LANES], [[u16; LANES]; 4]) {
         let [cells, heights] = &self.piles;
         let pile = u16x16::from_slice(simd, &cells[first..][..LANES]);
-        let tall = ones(u16x16::from_slice(simd, &heights[first..][..LANES]).simd_gt(1));
+        let tall = ones::<u16, S>(u16x16::from_slice(simd, &heights[first..][..LANES]).simd_gt(1));
         let around = Surroundings::new(pile, &cells[..self.pile_count]);
         let in_lines: u16x16<S> = around.in_lines.bitcast();
         let in_lines = (in_lines & ROW) + (in_lines >> 8);
@@ -100,14 +104,16 @@ impl Root {
         for direction in Direction::ALL {
             let (way, towards) = (direction as usize, direction as usize % 2);
             let axis = if way < 2 { ROW } else { !ROW };
-            let holds = |bytes: i8x32<S>| ones((bytes.bitcast::<Cells<S>>() & axis).simd_eq(axis));
+            let holds = |bytes: i8x32<S>| {
+                ones::<u16, S>((bytes.bitcast::<Cells<S>>() & axis).simd_eq(axis))
+            };
             let has_run_up =
                 room[1 - towards].simd_gt(1).to_vector() & !around.blocked[1 - towards];
             let spills = must_land & holds(room[towards].simd_eq(0).to_vector());
             ways |= holds(has_run_up) & !spills & 1 << way;
             let cost = in_lines + (tall & !holds(around.next_line[towards]) & EMPTY_LINE);
             costs[way] = cost.min(i8::MAX as u16).to_array();
-            let run_up = 2 * (BOTH & axis);
+            let run_up = 2 * (u16::BOTH & axis);
             let pusher = if towards == 0 { pile + run_up } else { pile - run_up };
             pusher.store_slice(&mut pushers[way][first..][..LANES]);
         }

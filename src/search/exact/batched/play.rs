@@ -1,81 +1,96 @@
 //! The rules, for a vector of moves.
 
-use fearless_simd::{prelude::*, u16x16};
+use fearless_simd::prelude::*;
 
-use super::batch::{Batch, Row, WIDTH, put};
-use super::cells::{BOTH, Cells, Gather, LANES, Mask, NOWHERE, ROW, first, offset, ones};
+use super::batch::{Batch, put};
+use super::cells::{Gather, Lane, Mask, Vector, below, first, load, offset, ones, splat};
 use super::ray_scan::RayScan;
-use super::root::Grid;
 use crate::puzzle::EdgeRule;
 
 /// What a vector of moves does.
 #[derive(Clone, Copy)]
-struct Push<S: Simd> {
-    gather: Gather<S>,
-    /// The lanes that hold a legal move.
-    legal: Mask<S>,
-    step: Cells<S>,
-    hit: Cells<S>,
-    landing: Cells<S>,
-    pusher: Cells<S>,
-    left: u16x16<S>,
+struct Push<L: Lane, S: Simd> {
+    gather: Gather<L, S>,
+    /// The lanes that hold a legal move, and those in which a rest would land outside the grid.
+    legal: Mask<L, S>,
+    outside: Mask<L, S>,
+    step: Vector<L, S>,
+    origin: Vector<L, S>,
+    hit: Vector<L, S>,
+    landing: Vector<L, S>,
+    pusher: Vector<L, S>,
+    left: Vector<L, S>,
 }
 
 /// Fills `children` by playing up to `most` moves of `parents`. Gives the number of legal ones, and
-/// the fewest blocks that one of them leaves.
+/// the fewest blocks that one of them leaves. `last` is the cell at the bottom right.
 #[inline(always)]
-pub fn play<S: Simd>(
-    simd: S,
-    grid: Grid,
-    parents: &mut Batch,
-    children: &mut Batch,
+pub fn play<L: Lane, S: Simd>(
+    last: Vector<L, S>,
+    edge: EdgeRule,
+    parents: &mut Batch<L>,
+    children: &mut Batch<L>,
     most: usize,
 ) -> (usize, usize) {
-    let places = parents.take(most);
-    let (mut lane, mut illegal, mut fewest_left) = (0, 0, u16x16::splat(simd, u16::MAX));
+    let (simd, places) = (last.token(), parents.take(most));
+    let (mut lane, mut nodes, mut fewest_left) = (0, 0, !splat::<L, S>(simd, 0));
     while lane < places.len() {
-        let mut push = Push::new(simd, parents, places.start + lane, places.len() - lane);
+        let mut push = Push::new(last, parents, places.start + lane, places.len() - lane);
         let count = push.count();
-        let last = u16x16::splat(simd, grid.last);
-        let lands =
-            push.landing.to_bytes().max(last.to_bytes()).bitcast::<Cells<S>>().simd_eq(last);
-        if (push.legal & !lands).any_true() {
-            push.meet_edge(grid.edge, !lands, &parents.blocks);
-            illegal += count - push.count();
+        let (mut scan, rest) = push.move_blocks(&parents.blocks, &mut children.blocks, lane);
+        let spills = push.outside & !below::<L, S>(rest, 1);
+        match edge {
+            EdgeRule::Clear => push.left -= ones::<L, S>(spills) & rest,
+            EdgeRule::Forbid => push.legal &= !spills,
+            EdgeRule::Stay if (spills & push.legal).any_true() => {
+                let before = (push.hit.to_bytes() - push.step.to_bytes()).bitcast();
+                push.landing = spills.select(push.hit, push.landing);
+                push.pusher = spills.select(before, push.hit);
+                (scan, _) = push.move_blocks(&parents.blocks, &mut children.blocks, lane);
+            }
+            EdgeRule::Stay => {}
         }
-        let scan = push.move_blocks(&parents.blocks, &mut children.blocks, lane);
-        let left = push.left | !ones(push.legal);
-        children.describe(lane, push.pusher, left, scan, ones(push.legal));
-        fewest_left = fewest_left.min(left);
-        lane += count;
+        let legal = ones::<L, S>(push.legal);
+        children.describe(lane, push.pusher, push.left | !legal, scan, legal);
+        fewest_left = fewest_left.min(push.left | !legal);
+        (lane, nodes) = (lane + count, nodes + push.count());
     }
     children.list(simd, places.len(), places.start);
-    (places.len() - illegal, fewest_left.reduce_min().into())
+    (nodes, fewest_left.reduce_min().into())
 }
 
-impl<S: Simd> Push<S> {
+impl<L: Lane, S: Simd> Push<L, S> {
     /// Up to `most` moves from `place` on: those whose positions one [`Gather`] can reach.
     #[inline(always)]
-    fn new(simd: S, parents: &Batch, place: usize, most: usize) -> Self {
-        let listed = parents.listed_from(place);
-        let (moves, from) = (u16x16::from_slice(simd, listed), usize::from(listed[0]) / 4 % WIDTH);
-        let places = (moves >> 2) - from as u16;
-        let gather = Gather::new(from, places);
+    fn new(last: Vector<L, S>, parents: &Batch<L>, place: usize, most: usize) -> Self {
+        let (simd, listed) = (last.token(), parents.listed_from(place));
+        let from = usize::from(listed[0]) / 4 % L::WIDTH;
+        let ([low, high], base, too_far) = (load(simd, listed), 4 * from as u16, 4 * L::LANES - 1);
+        let moves =
+            L::narrow([(low - base).min(too_far as u16), (high - base).min(too_far as u16)]);
+        let gather = Gather::new(from, moves >> 2);
 
-        let forwards = (moves & 1).simd_eq(1);
-        let axis = ones((moves & 2).simd_eq(2)) ^ ROW;
+        let [zero, one, two] = [L::from(0), L::from(1), L::from(2)];
+        let backwards = (moves & one).simd_eq(zero);
+        let axis = ones::<L, S>((moves & two).simd_eq(zero)) ^ !L::ROW;
+        // Where both halves share a byte, an offset upwards needs its sign in the high one.
+        let sign = ones::<L, S>(backwards) & !axis & !L::ROW & L::from(u8::MAX);
         let [behind, ahead] = &parents.offsets;
-        let slide = forwards.select(gather.load(ahead), gather.load(behind)) & axis;
-        let hit = offset(gather.load(&parents.pusher), slide);
-        let step = (!ones(forwards) | BOTH) & axis;
+        let slide = backwards.select(gather.load(behind), gather.load(ahead)) & axis | sign;
+        let step = (ones::<L, S>(backwards) | L::BOTH) & axis | sign;
+        let origin = gather.load(&parents.pusher);
+        let hit = offset::<L, S>(origin, slide);
+        let outside = (hit & axis).simd_eq(last & axis & !ones::<L, S>(backwards));
         Self {
             gather,
-            legal: places.cast_signed().simd_lt(LANES as i16) & first(simd, most),
+            legal: below::<L, S>(moves, too_far) & first::<L, S>(simd, most),
+            outside,
             step,
+            origin,
             hit,
-            landing: offset(hit, step),
+            landing: outside.select(L::fallen(hit), offset::<L, S>(hit, step)),
             pusher: hit,
-            left: gather.load(&parents.left) - 1,
+            left: gather.load(&parents.left) - one,
         }
     }
 
@@ -84,45 +99,38 @@ impl<S: Simd> Push<S> {
         self.legal.to_bitmask().count_ones() as usize
     }
 
-    /// Applies the edge rule to the lanes whose rest would land `outside`.
-    #[inline(always)]
-    fn meet_edge(&mut self, edge: EdgeRule, outside: Mask<S>, blocks: &[Row]) {
-        let mut rest = u16x16::splat(self.hit.simd, u16::MAX);
-        for row in blocks {
-            rest -= ones(self.gather.load(row).simd_eq(self.hit));
-        }
-        let spills = outside & !rest.simd_eq(0);
-        match edge {
-            EdgeRule::Clear => {
-                self.landing |= ones(spills) & NOWHERE;
-                self.left -= ones(spills) & rest;
-            }
-            EdgeRule::Stay => {
-                let before = (self.hit.to_bytes() - self.step.to_bytes()).bitcast();
-                self.landing = spills.select(self.hit, self.landing);
-                self.pusher = spills.select(before, self.hit);
-            }
-            EdgeRule::Forbid => self.legal &= !spills,
-        }
-    }
-
-    /// Copies all blocks but one to `lane` of `after`, and gives what the pusher then sees.
+    /// Copies all blocks but one to `lane` of `after`. Gives what the pusher then sees, and the rest
+    /// of the pile that it hit.
     ///
-    /// The first block of the pile that is hit vanishes, and the last block of all takes its row.
+    /// The first block of that pile vanishes, and the last block of all takes its row.
     #[inline(always)]
-    fn move_blocks(&self, before: &[Row], after: &mut [Row], lane: usize) -> RayScan<S> {
-        let mut scan = RayScan::new(self.pusher);
-        let Some((last, others)) = before.split_last() else { return scan };
-        let last = self.gather.load(last);
-        let mut replacement = last.simd_eq(self.hit).select(self.landing, last);
+    fn move_blocks(
+        &self,
+        before: &[L::Row],
+        after: &mut [L::Row],
+        lane: usize,
+    ) -> (L::Scan<S>, Vector<L, S>) {
+        let (last, others) = before.split_last().expect("a position with a move has a block");
+        let (last, is_hit) = self.load(last);
+        let (mut scan, mut rest) = (L::Scan::new(self.pusher), !ones::<L, S>(is_hit));
+        let mut replacement = is_hit.select(self.landing, last);
         for (before, after) in others.iter().zip(after) {
-            let block = self.gather.load(before);
-            let is_hit = block.simd_eq(self.hit);
+            let (block, is_hit) = self.load(before);
             let block = is_hit.select(replacement, block);
             replacement = is_hit.select(self.landing, replacement);
-            put(after, lane, block);
+            rest -= ones::<L, S>(is_hit);
+            put::<L, S>(after, lane, block);
             scan.add(block);
         }
-        scan
+        (scan, rest)
+    }
+
+    /// A block of each lane, and whether it is in the pile that is hit.
+    #[inline(always)]
+    fn load(&self, row: &L::Row) -> (Vector<L, S>, Mask<L, S>) {
+        let block = self.gather.load(row);
+        let has_fallen = block.simd_eq(L::fallen(self.origin));
+        let kept = if size_of::<L>() == 1 { has_fallen.select(self.pusher, block) } else { block };
+        (kept, block.simd_eq(self.hit))
     }
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::cells::{LANES, pack, unpack};
+use super::cells::{BYTES, Lane, pack, unpack};
 use crate::position::{Moves, Opening, Position, Word};
 use crate::puzzle::{Board, Cell, Direction, EdgeRule};
 
@@ -25,10 +25,10 @@ pub struct Root {
     blocks: [u16; MOST_BLOCKS + LOW_PILE],
     block_count: usize,
     /// The packed cell and the height of each pile, with room for a whole vector.
-    pub piles: [[u16; MOST_BLOCKS + LANES]; 2],
+    pub piles: [[u16; MOST_BLOCKS + u16::LANES]; 2],
     pub pile_count: usize,
     /// For each start, the pusher's packed cell and the moves to search from there.
-    pub starts: [[u16; MOST_STARTS]; 2],
+    pub starts: [[u16; MOST_STARTS + BYTES]; 2],
     pub start_count: usize,
 }
 

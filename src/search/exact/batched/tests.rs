@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fearless_simd::Level;
 
-use super::batch::WIDTH;
+use super::cells::Lane;
 use super::root::MOST_BLOCKS;
 use super::*;
 use crate::position::{Opening, Position};
@@ -34,14 +34,17 @@ fn assorted(count: usize) -> impl Iterator<Item = (Board, EdgeRule)> {
     };
     let apart: Vec<_> = (0..MOST_BLOCKS / 2).map(|at| (2 + 3 * at, 2 + 3 * at)).collect();
     let extremes = [
-        piles(ray_scan::RANGE, &[(0, 0), (0, 126), (126, 0), (126, 126), (1, 125)], 1),
-        piles(ray_scan::RANGE, &[(0, 0), (0, 126), (126, 0), (126, 126), (1, 125)], 3),
+        piles(u16::LONGEST_SIDE, &[(0, 0), (0, 126), (126, 0), (126, 126), (1, 125)], 1),
+        piles(u16::LONGEST_SIDE, &[(0, 0), (0, 126), (126, 0), (126, 126), (1, 125)], 3),
+        piles(u8::LONGEST_SIDE, &[(0, 0), (0, 15), (15, 0), (15, 15), (1, 14)], 1),
+        piles(u8::LONGEST_SIDE, &[(0, 0), (0, 15), (15, 0), (15, 15), (15, 13)], 3),
         piles(100, &apart, 2),
         piles(7, &[(3, 2), (3, 5)], 26),
     ];
     boards(count, 8, 20)
         .chain(boards(count / 4, 40, 30))
         .chain(boards(count / 4, 14, 34))
+        .chain(boards(count, u8::LONGEST_SIDE + 1, 26))
         .chain(under_each_rule(extremes.into_iter()))
 }
 
@@ -83,7 +86,8 @@ fn it_visits_the_same_tree_as_the_scalar_walk() {
         });
         assert!(expected.nodes_left > 0, "{board:?} is too hard for this test");
         answers += usize::from(solvable);
-        wide_trees += usize::from(!solvable && PLENTY - expected.nodes_left > 20 * WIDTH as u64);
+        wide_trees +=
+            usize::from(!solvable && PLENTY - expected.nodes_left > 20 * u16::WIDTH as u64);
 
         for level in levels() {
             let (root, mut trace) =

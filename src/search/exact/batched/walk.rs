@@ -6,12 +6,11 @@
 
 use std::cell::RefCell;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd, SimdBase, dispatch};
 
-use super::batch::{Batch, WIDTH};
-use super::cells::LANES;
+use super::batch::Batch;
+use super::cells::{Lane, unpack};
 use super::play::play;
-use super::ray_scan::RANGE;
 use super::root::{MOST_BLOCKS, Root};
 use crate::position::Moves;
 use crate::puzzle::{Board, Direction};
@@ -20,12 +19,13 @@ use crate::search::params::Params;
 
 thread_local! {
     /// By the number of blocks. Setting them up takes longer than searching a small board.
-    static BATCHES: RefCell<Vec<Batch>> = const { RefCell::new(Vec::new()) };
+    static NARROW: RefCell<Vec<Batch<u8>>> = const { RefCell::new(Vec::new()) };
+    static WIDE: RefCell<Vec<Batch<u16>>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Whether a position of this size is for the batched walk.
 pub fn suits(width: usize, height: usize, blocks: usize, params: &Params) -> bool {
-    blocks <= params.batched_blocks.min(MOST_BLOCKS) && width.max(height) <= RANGE
+    blocks <= params.batched_blocks.min(MOST_BLOCKS) && width.max(height) <= u16::LONGEST_SIDE
 }
 
 /// How a walk ended. Starts are given by their index.
@@ -49,21 +49,39 @@ impl Root {
 
     /// Searches all that follows from each start in turn.
     pub fn walk(&self, level: Level, trace: &mut Trace) -> End {
+        let last = unpack(self.grid.last);
+        if last.row.max(last.col) < u8::LONGEST_SIDE {
+            NARROW.with_borrow_mut(|batches| self.walk_in(level, batches, trace))
+        } else {
+            WIDE.with_borrow_mut(|batches| self.walk_in(level, batches, trace))
+        }
+    }
+
+    fn walk_in<L: Lane>(
+        &self,
+        level: Level,
+        batches: &mut Vec<Batch<L>>,
+        trace: &mut Trace,
+    ) -> End {
         let top = self.blocks().len();
-        BATCHES.with_borrow_mut(|batches| {
-            batches.extend((batches.len()..=top).map(Batch::new));
-            dispatch!(level, simd => self.walk_with(simd, &mut batches[..=top], trace))
-        })
+        batches.extend((batches.len()..=top).map(Batch::new));
+        dispatch!(level, simd => self.walk_with(simd, &mut batches[..=top], trace))
     }
 
     // Only inlined code is compiled for each CPU, hence `inline(always)` on all that this calls.
     #[inline(always)]
-    fn walk_with(&self, simd: impl Simd, batches: &mut [Batch], trace: &mut Trace) -> End {
+    fn walk_with<L: Lane, S: Simd>(
+        &self,
+        simd: S,
+        batches: &mut [Batch<L>],
+        trace: &mut Trace,
+    ) -> End {
         let (mut blocks, mut visited, mut end) = (batches.len() - 1, 0, End::default());
         batches[blocks].start(simd, self);
+        let (last, edge) = (SimdBase::splat(simd, L::of(self.grid.last)), self.grid.edge);
         // Wide batches fill the vectors best, but on an easy board they visit nodes past the
         // answer. So they start as wide as the board is likely to need, and grow with the search.
-        let first_width = (4 * blocks.saturating_sub(16)).max(LANES);
+        let first_width = (4 * blocks.saturating_sub(16)).max(L::LANES);
         // A batch with a new best position. Its path is read once, when the descent ends.
         let mut best = None;
         while let Some(batch) = batches.get(blocks) {
@@ -84,10 +102,10 @@ impl Root {
                 let (start, untried) = note_path(&batches[blocks..], lane, untried, trace);
                 return End { untried: Some(untried), start, ..end };
             }
-            let width = (first_width + visited / LANES).min(WIDTH) / LANES * LANES;
+            let width = (first_width + visited / 16).min(L::WIDTH) / L::LANES * L::LANES;
             let most = trace.nodes_left.min(width as u64) as usize;
             let [children, parents] = &mut batches[blocks - 1..=blocks] else { unreachable!() };
-            let (nodes, fewest_left) = play(simd, self.grid, parents, children, most);
+            let (nodes, fewest_left) = play::<L, S>(last, edge, parents, children, most);
             (blocks, visited) = (blocks - 1, visited + nodes);
             trace.nodes_left -= nodes as u64;
             if fewest_left < trace.fewest_left {
@@ -99,7 +117,7 @@ impl Root {
 }
 
 /// Notes the moves to the best position, which is in the first batch. Gives their start.
-fn note_best(batches: &[Batch], trace: &mut Trace) -> usize {
+fn note_best<L: Lane>(batches: &[Batch<L>], trace: &mut Trace) -> usize {
     let mut lane = batches[0].lane_with(trace.fewest_left);
     trace.best.resize(batches.len() - 1, Direction::Up);
     for (pair, direction) in batches.windows(2).zip(trace.best.iter_mut().rev()) {
@@ -109,8 +127,8 @@ fn note_best(batches: &[Batch], trace: &mut Trace) -> usize {
 }
 
 /// Notes the path to a position of the first batch. Gives its start, and the moves untried there.
-fn note_path(
-    batches: &[Batch],
+fn note_path<L: Lane>(
+    batches: &[Batch<L>],
     mut lane: usize,
     mut untried: Moves,
     trace: &mut Trace,
