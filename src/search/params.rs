@@ -65,7 +65,9 @@ params! {
     evaluation_work: u64 = 40;
     /// A board with less freedom has so few answers that the planted one is the easiest to find.
     planted_freedom: f64 = 0.97;
-    /// How many times narrower the pass with the other aim is.
+    /// With more, the planted answer is never the easier one, so a hedge would be wasted.
+    hedged_freedom: f64 = 2.0;
+    /// How many times narrower a hedge is than its pass. From 3 to 8, all do about as well.
     hedge_narrowing: usize = 8, fine 2;
     /// The width of the first pass. Crowded boards often need no more.
     first_width: usize = 4, fine 1;
@@ -76,14 +78,14 @@ params! {
     /// The piles for each line below which the game is nearly over, and needs less width.
     any_ending: f64 = 0.3;
     /// The same for a planted answer, which stands out sooner.
-    planted_ending: f64 = 1.0;
+    planted_ending: f64 = 1.4;
     /// The share of the time left that the last pass plans to use, as layers vary in cost.
     time_margin: f64 = 0.95;
 
     // Repairs.
 
     /// With more blocks for each line, a game's moves depend too much on their order to be reused.
-    repair_density: usize = 3;
+    repair_density: usize = 6;
     /// The repairs of a pass. With the next row, they add a sixth to its work.
     repairs: usize = 8, fine 2;
     /// How many times narrower they are than the pass.

@@ -1,5 +1,5 @@
-//! The two kinds of pass over one board: ever wider ones, and *repairs*, which are narrow and are
-//! guided by the best games so far.
+//! The passes over one board: ever wider ones, a narrow *hedge* with the other aim before each, and
+//! *repairs* after it, which are narrow too and are guided by the best games so far.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -11,6 +11,7 @@ use super::pass::{Pass, Settings, bytes_per_leaf};
 use super::widths::WidthSchedule;
 use crate::position::Word;
 use crate::puzzle::Solution;
+use crate::search::eval::aim::freedom;
 use crate::search::memory::Reservation;
 use crate::search::monitor::Monitor;
 use crate::search::task::Task;
@@ -68,7 +69,7 @@ impl<'a, W: Word> Beam<'a, W> {
         !incumbents.is_empty() && (*repairs_due > 0 || width < widest / self.task.params.growth)
     }
 
-    /// Makes a pass of about `width`, without guidance. If that fails, gives its work.
+    /// Makes a pass of about `width`, after its hedge. If both fail, gives their work.
     pub fn widen(&mut self, width: usize, monitor: &mut Monitor) -> ControlFlow<Verdict, u64> {
         let (width, _memory) = self.reserve(width)?;
         let (spared, task, params) = (self.repair_moves(), self.task, self.task.params);
@@ -78,9 +79,10 @@ impl<'a, W: Word> Beam<'a, W> {
         let salt = if width > state.widest { 0 } else { state.passes };
         state.widest = state.widest.max(width);
         let settings = |aim, width| Settings { aim, width, salt, spared, guidance: None };
-        // The aim is a guess, so a narrow pass tries the other one first.
         let (other, mut work) = (task.aim.other(), 0);
-        if let width @ 1.. = width / params.hedge_narrowing {
+        if let width @ 1.. = width / params.hedge_narrowing
+            && freedom(&task.root) < params.hedged_freedom
+        {
             let widths = WidthSchedule::new(task, other);
             let hedge = Pass::new(task, &widths, settings(other, width));
             work = hedge.run(&mut state.costs.clone(), monitor)?.work;
