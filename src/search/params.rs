@@ -75,6 +75,8 @@ params! {
     growth: usize = 4;
     /// The leaves that a thread takes at once: enough to repay its walk to the first of them.
     chunk: std::ops::RangeInclusive<usize> = 32..=512, fine 2..=2;
+    /// The width for each shard of the selection: enough to repay waking a thread.
+    shard_width: usize = 2048, fine 2;
     /// The piles for each line below which the game is nearly over, and needs less width.
     any_ending: f64 = 0.3;
     /// The same for a planted answer, which stands out sooner.
@@ -113,8 +115,8 @@ params! {
     table_subtree: u64 = 1024, fine 3;
     /// The positions that an estimate keeps in a layer. With the most, it is within about 20%.
     population: std::ops::RangeInclusive<usize> = 8..=4096, fine 2..=4;
-    /// A sampled position takes as long as ten nodes, and estimates get a hundredth of the work.
-    work_per_sample: u64 = 1000;
+    /// A sampled position takes as long as ten nodes, on one thread. Estimates get under 1% of the work.
+    work_per_sample: u64 = 4000;
     /// No cut brings a tree of so many nodes within reach.
     hopeless: f64 = 1e40;
 

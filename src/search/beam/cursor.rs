@@ -5,6 +5,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::expansion::{Candidates, Expansion};
 use super::guidance::{Guidance, Scorer};
 use super::paths::{Leaf, PathArena, SEGMENT, Segment};
+use super::select::MOST_SHARDS;
 use crate::position::{Opening, Position, Undo, Word};
 use crate::puzzle::Direction;
 use crate::search::eval::Evaluator;
@@ -115,7 +116,9 @@ impl<W: Word> Cursor<W> {
                 let (pusher, mix) = (u32::from(self.position.pusher().number()), |it: u32| {
                     it.wrapping_mul(0x9E37_79B1)
                 });
-                let group = (mix(u32::from(recent) << 16 | pusher) >> 16) as u16;
+                let group = ((mix(u32::from(recent) << 16 | pusher) >> 16) as u16
+                    & !(MOST_SHARDS - 1))
+                    | ((mix(pusher) >> 16) as u16 % MOST_SHARDS);
                 *child = Leaf {
                     score,
                     identity: mix(hash ^ mix(pusher).rotate_left(16)),

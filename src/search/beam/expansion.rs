@@ -3,6 +3,7 @@
 //! A move costs a small fraction of an evaluation, so the beam takes several in one stride.
 
 use super::paths::{Leaf, SEGMENT, Segment};
+use super::sorted::Sorted;
 use crate::position::{Arrival, Flow, Position, Visitor, Word};
 use crate::search::params::Params;
 
@@ -21,6 +22,8 @@ pub struct Game {
 #[derive(Default)]
 pub struct Candidates {
     pub children: Vec<Leaf>,
+    /// Their indices, by the selector's shards.
+    pub by_shard: Sorted<u16>,
     most_children: usize,
     pub nodes: u64,
     most_nodes: u64,
@@ -35,11 +38,12 @@ pub struct Candidates {
 
 impl Candidates {
     pub fn reset(&mut self, most_children: usize, most_nodes: u64) {
-        let mut children = std::mem::take(&mut self.children);
+        let Self { mut children, by_shard, .. } = std::mem::take(self);
         children.clear();
         children.reserve_exact(most_children);
         let best_score = i32::MIN;
-        *self = Self { children, most_children, most_nodes, best_score, ..Self::default() };
+        *self =
+            Self { children, by_shard, most_children, most_nodes, best_score, ..Self::default() };
     }
 }
 

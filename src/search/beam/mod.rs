@@ -9,6 +9,7 @@ mod pass;
 mod passes;
 mod paths;
 mod select;
+mod sorted;
 #[cfg(test)]
 mod tests;
 mod widths;

@@ -75,7 +75,7 @@ impl<'a, W: Word> Pass<'a, W> {
             leaves: Leaf::openings(task.openings.len()).collect(),
             depth: 0,
             chunks: Vec::new(),
-            selector: Selector::new(settings.salt),
+            selector: Selector::new(settings.width / task.params.shard_width, settings.salt),
             work: 0,
             best: None,
             incumbent: None,
@@ -116,7 +116,8 @@ impl<'a, W: Word> Pass<'a, W> {
                 continue;
             };
             let width = self.width_at(last - goal, costs);
-            has_dropped |= self.selector.select(&self.chunks, width, &mut self.leaves);
+            has_dropped |=
+                self.selector.select(self.task.pool, &self.chunks, width, &mut self.leaves);
             self.depth = goal;
             if goal == segment_end {
                 self.arena.absorb(&mut self.leaves);
@@ -146,7 +147,7 @@ impl<'a, W: Word> Pass<'a, W> {
     /// Fills the chunks with the children at depth `goal`. Gives their number, unless some are
     /// missing.
     fn expand(&mut self, goal: usize) -> ControlFlow<Verdict, Option<usize>> {
-        let Self { task, settings, cursors, arena, leaves, chunks, .. } = self;
+        let Self { task, settings, cursors, arena, leaves, chunks, selector, .. } = self;
         let (layer, sizes) =
             (Layer::new(task, settings.aim, arena, self.depth, goal), &task.params.chunk);
         let size = (settings.width / 256).clamp(*sizes.start(), *sizes.end());
@@ -160,6 +161,7 @@ impl<'a, W: Word> Pass<'a, W> {
             if task.budget.check().is_continue() {
                 cursor.expand(parents, &layer, candidates);
             }
+            selector.partition(candidates);
         });
 
         let nodes = chunks.iter().map(|chunk| chunk.nodes).sum();

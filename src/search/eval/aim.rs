@@ -1,7 +1,8 @@
-//! Which answer a guided search looks for. Each aim has its own network.
+//! The two aims of the guided search, and how to choose between them.
 
 use crate::position::{Position, Word};
 
+/// Which answer a guided search looks for. Each aim has its own network.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Aim {
     /// The one that the board was made from. Where answers are few, it is the easiest to find.
@@ -11,7 +12,7 @@ pub enum Aim {
 }
 
 impl Aim {
-    pub fn other(self) -> Self {
+    pub(crate) fn other(self) -> Self {
         if self == Self::Planted { Self::Any } else { Self::Planted }
     }
 }
