@@ -1,6 +1,7 @@
 //! Pictures of an answer: text for a terminal, an SVG, or a page that plays it.
 //!
-//! All three draw a [`Film`], which is recorded with [`Replay`], so none of them knows the rules.
+//! All three draw a [`Film`], which is recorded with [`Replay`](crate::Replay), so none of them
+//! knows the rules.
 //!
 //! ```
 //! use pusherboy::render::Film;

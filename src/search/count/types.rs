@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::puzzle::{Board, Cell, Solution};
 use crate::search::verdict::{Limit, Status};
 
-/// What to count, beyond the limits in [`Options`].
+/// What to count, beyond the limits in [`Options`](crate::Options).
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct CountOptions {
@@ -76,7 +76,7 @@ impl Count {
         self.limit.is_none() && !self.reached_route_limit && self.answers < u128::MAX
     }
 
-    /// The limit in [`Options`] that cut the count short, if any did.
+    /// The limit in [`Options`](crate::Options) that cut the count short, if any did.
     pub fn limit(&self) -> Option<Limit> {
         self.limit
     }
