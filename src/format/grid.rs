@@ -55,7 +55,8 @@ impl GridParser {
         let is_apart = |(row, _): &(&str, &str)| row.ends_with(is_blank);
         let text = line.text.split_once('#').filter(is_apart).map_or(&*line.text, |(row, _)| row);
         let text = text.trim_end_matches(is_blank);
-        let cells = match &mut self.sheet {
+        // One stray separator makes a grid look like a sheet, which must not cost the other boards.
+        let cells = match self.sheet.as_mut().filter(|sheet| sheet.fields(&line).count() > 1) {
             Some(sheet) => sheet.row(&line),
             None => Ok(join_spaced(text).unwrap_or_else(|| text.into())),
         };

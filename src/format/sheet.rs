@@ -31,8 +31,6 @@ impl Sheet {
         let mut fields: Vec<_> = self.fields(line).collect();
         if fields.iter().any(|field| field.chars().count() > 1) {
             return Err("a column of the sheet holds more than one cell");
-        } else if fields == [""] {
-            return Ok(String::new());
         }
         let (dots, blanks) = (fields.contains(&"."), fields.contains(&""));
         self.has_dots = self.has_dots.or((dots || blanks).then_some(dots));

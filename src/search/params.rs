@@ -36,7 +36,7 @@ params! {
     /// With this many blocks left, a full search costs about as much as evaluating another layer.
     best_first_ending: usize = 30, fine 3;
     /// The work after which it gives way to the searches that use every thread.
-    best_first_work: u64 = 1 << 21, fine 1 << 11;
+    best_first_work: u64 = 1 << 20, fine 1 << 11;
 
     // The exact search.
 

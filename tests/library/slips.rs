@@ -9,14 +9,22 @@ use crate::board;
 use crate::formats::write;
 
 /// Each board or the cause of its error, and the lines that were warned about.
-fn read(name: &str, text: &str) -> (Vec<Result<Board, String>>, Vec<u64>) {
+type Reading = (Vec<Result<Board, String>>, Vec<u64>);
+
+fn read(name: &str, text: &str) -> Reading {
+    read_as(None, name, text)
+}
+
+fn read_as(format: Option<BoardFormat>, name: &str, text: &str) -> Reading {
     let (folder, warned) = (tempfile::tempdir().unwrap(), Arc::new(Mutex::new(Vec::new())));
     let (path, lines) = (folder.path().join(name), Arc::clone(&warned));
     std::fs::write(&path, text).unwrap();
     let input =
         Input::new([path]).unwrap().on_warning(move |it| lines.lock().unwrap().extend(it.line));
-    let boards =
-        input.records().map(|record| record.board.map_err(|error| error.cause().to_owned()));
+    let boards = input
+        .format(format)
+        .records()
+        .map(|record| record.board.map_err(|error| error.cause().to_owned()));
     (boards.collect(), warned.lock().unwrap().clone())
 }
 
@@ -37,7 +45,17 @@ fn after_any_slip_of_one_character_no_row_or_board_is_silently_lost() {
                 let read: Vec<_> = found.iter().flatten().cloned().collect();
                 let is_told = read.len() < found.len() || !warned.is_empty();
                 let has_lost_cells = !is_told && cells(&read) + 1 < cells(&boards);
-                let has_lost_last = at <= text.len() / 5 && read.last() != boards.last();
+                // A slip can make the first line a board of another format, which has to be answered
+                // before the next is read. Then the rest is refused, until the format is named.
+                let has_lost_last = at <= text.len() / 5
+                    && read.last() != boards.last()
+                    && !(found.last().is_some_and(Result::is_err)
+                        && read_as(Some(format), "boards", &text)
+                            .0
+                            .pop()
+                            .and_then(Result::ok)
+                            .as_ref()
+                            == boards.last());
                 failures.extend(
                     (has_lost_cells || has_lost_last).then(|| format!("{text:?} gave {found:?}")),
                 );
