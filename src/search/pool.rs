@@ -80,10 +80,22 @@ impl ThreadPool {
         let jobs = Mutex::new(jobs);
         let next = || jobs.lock().next();
         let drain = |state: &mut S| std::iter::from_fn(next).for_each(|job| work(state, job));
-        helpers.in_place_scope(|scope| {
-            for state in &mut others[..permits.count] {
-                scope.spawn(|_| drain(state));
-            }
+        let others = &mut others[..permits.count];
+        let mut with_helpers = |own: Option<&mut S>| {
+            helpers.in_place_scope(|scope| {
+                for state in others.iter_mut() {
+                    scope.spawn(|_| drain(state));
+                }
+                own.into_iter().for_each(drain);
+            })
+        };
+        if rayon::current_thread_index().is_none() {
+            return with_helpers(Some(&mut own[0]));
+        }
+        // A thread of the caller's own rayon pool would run that pool's jobs while it waited, so a
+        // plain thread waits in its place. If none can be started, the owner works alone.
+        std::thread::scope(|scope| {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || with_helpers(None));
             drain(&mut own[0]);
         });
     }
@@ -92,5 +104,37 @@ impl ThreadPool {
     fn helpers(&self) -> Option<&rayon::ThreadPool> {
         let builder = || ThreadPoolBuilder::new().num_threads(self.threads - 1);
         self.helpers.get_or_init(|| builder().build().ok()).as_ref()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, Barrier};
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn an_owner_in_a_rayon_pool_takes_up_nothing_else_while_it_waits() {
+        let callers = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        callers.install(|| {
+            let (pool, owner, both) =
+                (ThreadPool::new(2), std::thread::current().id(), Barrier::new(2));
+            let (_permit, other_jobs) = (pool.acquire(), Arc::new(AtomicUsize::new(0)));
+            let counter = Arc::clone(&other_jobs);
+            rayon::spawn(move || _ = counter.fetch_add(1, Relaxed));
+            pool.share(
+                &mut Vec::new(),
+                || (),
+                0..2,
+                |(), _| {
+                    both.wait();
+                    if std::thread::current().id() != owner {
+                        std::thread::sleep(Duration::from_millis(50));
+                    }
+                },
+            );
+            assert_eq!(other_jobs.load(Relaxed), 0);
+        });
     }
 }
