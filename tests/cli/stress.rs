@@ -4,12 +4,10 @@ use crate::{Sandbox, eventually, json_lines};
 
 #[test]
 fn our_own_searches_pass() {
-    assert!(
-        Sandbox::new()
-            .exits(0, "pusher stress --count 3000 --seed 1")
-            .err
-            .starts_with("3000 boards passed")
-    );
+    // On a busy machine, lines of progress come first.
+    let err = Sandbox::new().exits(0, "pusher stress --count 3000 --seed 1").err;
+    let mut lines = err.lines().skip_while(|line| line.starts_with("after "));
+    assert!(lines.next().is_some_and(|line| line.starts_with("3000 boards passed")), "{err}");
 }
 
 #[test]
