@@ -31,6 +31,7 @@ impl Direction {
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
     /// `U`, `D`, `L` or `R`.
+    #[inline]
     pub const fn letter(self) -> char {
         b"UDLR"[self as usize] as char
     }

@@ -1,7 +1,5 @@
 //! The rules, written once and plainly. Everything faster is checked against this.
 
-use std::hint::select_unpredictable;
-
 use super::board::{Board, Cell};
 use super::direction::Direction;
 use super::edge::EdgeRule;
@@ -74,7 +72,6 @@ pub struct Game {
 }
 
 impl Game {
-    #[inline(always)]
     pub fn new(board: &Board, start: Cell, edge: EdgeRule) -> Result<Self, VerifyError> {
         match board.pile(start) {
             None => Err(VerifyError::StartOutside(start)),
@@ -92,7 +89,6 @@ impl Game {
     }
 
     /// Gives what the move did, and the height of the pile that it hit.
-    #[inline(always)]
     pub fn play(&mut self, direction: Direction) -> Result<(Step, u16), VerifyError> {
         let (number, from) = (self.played + 1, self.pusher);
         let (hit, to, landing) = self.plan(direction).map_err(|cause| VerifyError::Move {
@@ -111,48 +107,22 @@ impl Game {
     }
 
     /// The pile that a move hits, where the pusher stops, and where a rest would land.
-    #[inline(always)]
     pub fn plan(&self, direction: Direction) -> Result<(Cell, Cell, Option<Cell>), IllegalMove> {
-        let distance = self.distance(direction).ok_or(IllegalMove::NoPile)?;
-        let ((down, right), Cell { row, col }) = (direction.offset(), self.pusher);
-        let after = |steps| {
-            Cell::new(row.wrapping_add_signed(down * steps), col.wrapping_add_signed(right * steps))
-        };
-        let (before, hit, beyond) = (after(distance - 1), after(distance), after(distance + 1));
-        match self.edge {
-            _ if distance == 1 => Err(IllegalMove::NoRunUp(hit)),
-            _ if beyond.row < self.height && beyond.col < self.width => {
-                Ok((hit, hit, Some(beyond)))
-            }
+        let next = |cell: Cell| cell.step(direction, self.width, self.height);
+        let (mut before, mut hit) = (self.pusher, next(self.pusher).ok_or(IllegalMove::NoPile)?);
+        while self.piles[self.index(hit)] == 0 {
+            (before, hit) = (hit, next(hit).ok_or(IllegalMove::NoPile)?);
+        }
+        match (next(hit), self.edge) {
+            _ if before == self.pusher => Err(IllegalMove::NoRunUp(hit)),
+            (Some(beyond), _) => Ok((hit, hit, Some(beyond))),
             _ if self.piles[self.index(hit)] == 1 => Ok((hit, hit, None)),
-            EdgeRule::Clear => Ok((hit, hit, None)),
-            EdgeRule::Stay => Ok((hit, before, Some(hit))),
-            EdgeRule::Forbid => Err(IllegalMove::OverTheEdge(hit)),
+            (None, EdgeRule::Clear) => Ok((hit, hit, None)),
+            (None, EdgeRule::Stay) => Ok((hit, before, Some(hit))),
+            (None, EdgeRule::Forbid) => Err(IllegalMove::OverTheEdge(hit)),
         }
     }
 
-    /// The steps to the nearest pile. It looks along the whole line, since a loop that stopped at the
-    /// pile would be mispredicted at every move.
-    #[inline(always)]
-    fn distance(&self, direction: Direction) -> Option<isize> {
-        let (Cell { row, col }, (down, right)) = (self.pusher, direction.offset());
-        let column = (col, self.width, self.height, row);
-        let (mut cell, stride, length, at) = select_unpredictable(
-            direction.is_vertical(),
-            column,
-            (row * self.width, 1, self.width, col),
-        );
-        // Steps backwards are negative, and so too large to be the least as unsigned numbers.
-        let (mut steps, mut least) = (-(down + right) * at as isize, usize::MAX);
-        for _ in 0..length {
-            least =
-                least.min(select_unpredictable(self.piles[cell] > 0, steps as usize, usize::MAX));
-            (cell, steps) = (cell + stride, steps + down + right);
-        }
-        isize::try_from(least).ok()
-    }
-
-    #[inline(always)]
     pub fn index(&self, cell: Cell) -> usize {
         cell.row * self.width + cell.col
     }
