@@ -1,8 +1,8 @@
 //! One try at a board, which depends on the recipe and the try's number alone.
 
-use super::recipe::{Kind, Recipe};
+use super::recipe::{Kind, Play, Recipe};
 use super::rng::Rng;
-use super::{reverse, routes, scatter};
+use super::{forward, reverse, routes, scatter};
 use crate::puzzle::{Board, Solution};
 
 /// The cost of a step of reverse play, in nodes.
@@ -70,7 +70,10 @@ fn make(
     if recipe.kind == Kind::Random {
         return Some((scatter::scatter(recipe, rng)?, None));
     }
-    let (board, answer) = reverse::plant(recipe, rng, steps)?;
+    let (board, answer) = match recipe.play {
+        Play::Backward => reverse::plant(recipe, rng, steps)?,
+        Play::Forward => forward::plant(recipe, rng, steps)?,
+    };
     let (board, answer, routes) = match recipe.kind {
         Kind::NearMiss => (scatter::nudge(&board, recipe, rng)?, None, Some(0)),
         Kind::OneAnswer if !routes::has_one_start(&board, &answer) => return None,

@@ -24,8 +24,9 @@ impl Recipe {
         )
     }
 
-    fn style(&self) -> [String; 6] {
+    fn style(&self) -> [String; 7] {
         [
+            format!("/play={}", self.play),
             format!("/edge={}", self.edge),
             format!("/max-pile={}", self.max_pile),
             format!("/tall={}", self.tall),
@@ -45,6 +46,7 @@ impl Recipe {
             match part.split_once('=')? {
                 ("seed", value) => recipe.seed = value.parse().ok()?,
                 ("attempt", value) => attempt = value.parse().ok(),
+                ("play", value) => recipe.play = value.parse().ok()?,
                 ("edge", value) => recipe.edge = value.parse().ok()?,
                 ("max-pile", value) => recipe.max_pile = value.parse().ok()?,
                 ("tall", value) => recipe.tall = value.parse().ok()?,

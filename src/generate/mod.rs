@@ -13,6 +13,7 @@
 //! ```
 
 mod attempt;
+mod forward;
 mod generator;
 mod id;
 mod recipe;
@@ -24,5 +25,5 @@ mod scatter;
 pub(crate) use attempt::Attempt;
 pub use attempt::Generated;
 pub use generator::Generator;
-pub use recipe::{GenerateError, Kind, Recipe};
+pub use recipe::{GenerateError, Kind, Play, Recipe};
 pub(crate) use rng::Rng;

@@ -8,7 +8,7 @@ use crate::puzzle::{Board, BoardError, Cell, EdgeRule};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kind {
-    /// Played backwards from an empty board, so it comes with an answer.
+    /// Made by playing a game, so it comes with an answer.
     #[default]
     Solvable,
     /// Blocks scattered at random. Sparse ones are mostly unsolvable, and dense ones mostly solvable.
@@ -22,6 +22,19 @@ pub enum Kind {
 }
 
 named!(Kind { Solvable => "solvable", Random => "random", NearMiss => "near-miss", Unique => "unique", OneAnswer => "one-answer" });
+
+/// How the answer of a solvable board is planted. The two ways give boards of different kinds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Play {
+    /// From an empty board to a full one, a move undone at a time.
+    #[default]
+    Backward,
+    /// From the first move on, with each pile put where the pusher turns out to hit one.
+    Forward,
+}
+
+named!(Play { Backward => "backward", Forward => "forward" });
 
 /// Why boards cannot be made from a [`Recipe`].
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -60,6 +73,7 @@ pub struct Recipe {
     pub(super) height: usize,
     pub(super) blocks: usize,
     pub(super) kind: Kind,
+    pub(super) play: Play,
     pub(super) edge: EdgeRule,
     pub(super) seed: u64,
     pub(super) max_pile: u8,
@@ -82,6 +96,7 @@ impl Recipe {
             height,
             blocks,
             kind: Kind::default(),
+            play: Play::default(),
             edge: EdgeRule::default(),
             seed: 0,
             max_pile: Board::MAX_PILE,
@@ -120,6 +135,11 @@ impl Recipe {
     /// The kind of board.
     pub fn kind(self, kind: Kind) -> Self {
         Self { kind, ..self }
+    }
+
+    /// How the answer is planted. Forward play neither merges piles nor pushes them over the edge.
+    pub fn play(self, play: Play) -> Self {
+        Self { play, ..self }
     }
 
     /// The rule for proofs and for [`over_edge`](Self::over_edge).
