@@ -6,7 +6,7 @@ use std::hint::black_box;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use pusherboy::corpus::Run;
 use pusherboy::format::{BoardFormat, BoardWriter, Input, ResultFormat};
-use pusherboy::generate::{Generator, Recipe};
+use pusherboy::generate::{Generator, Kind, Recipe};
 use pusherboy::{
     Board, CountOptions, EdgeRule, Options, Outcome, Solver, Strategy, inspect, parse, verify,
 };
@@ -16,6 +16,7 @@ fn corpus(name: &str, count: usize) -> Vec<Board> {
     parse(&text).expect("the corpus is valid").into_iter().take(count).collect()
 }
 
+/// `dfs` is the full sweeps alone, and `auto` adds the scored ones. `alone` is a batch for each board.
 fn solving(criterion: &mut Criterion) {
     for (name, count) in [("small", 2000), ("medium", 200), ("large", 40), ("unsolvable", 20)] {
         let boards = corpus(&format!("speed/{name}"), count);
@@ -23,10 +24,36 @@ fn solving(criterion: &mut Criterion) {
         group.throughput(Throughput::Elements(count as u64));
         for strategy in [Strategy::Dfs, Strategy::Auto] {
             let solver = Solver::new(Options::new().strategy(strategy).threads(1));
-            let solve_all = || boards.iter().map(|board| solver.solve(board).nodes()).sum::<u64>();
-            group.bench_function(strategy.name(), |bencher| bencher.iter(solve_all));
+            group.bench_function(strategy.name(), |bencher| {
+                bencher.iter(|| solver.solve_all(&boards))
+            });
         }
+        let solver = Solver::new(Options::new().threads(1));
+        let alone = || boards.iter().map(|board| solver.solve(board).nodes()).sum::<u64>();
+        group.bench_function("alone", |bencher| bencher.iter(alone));
     }
+}
+
+/// The depth-first walk in lanes of one plane and of two, and best-first search with its scored endings.
+fn past_the_sweeps(criterion: &mut Criterion) {
+    const NODES: u64 = 3_000_000;
+    let solver = Solver::new(Options::new().strategy(Strategy::Dfs).threads(1).max_nodes(NODES));
+    let mut group = criterion.benchmark_group("walk");
+    group.throughput(Throughput::Elements(NODES)).sample_size(20);
+    for side in [16, 17] {
+        let boards =
+            Generator::new(Recipe::new(side, side, 62).kind(Kind::Random)).expect("it is possible");
+        let mut boards = boards.map(|made| made.expect("it is possible").board);
+        let board =
+            boards.find(|board| solver.solve(board).nodes() == NODES).expect("they never end");
+        group.bench_function(format!("{side}x{side}"), |bencher| {
+            bencher.iter(|| solver.solve(&board))
+        });
+    }
+    group.finish();
+    let (boards, solver) =
+        (corpus("ladder/01-16x16-50", 10), Solver::new(Options::new().threads(1)));
+    criterion.bench_function("best-first", |bencher| bencher.iter(|| solver.solve_all(&boards)));
 }
 
 fn beam_nodes(criterion: &mut Criterion) {
@@ -66,7 +93,7 @@ fn around_the_search(criterion: &mut Criterion) {
     let outcomes = Solver::new(options.clone()).solve_all(&boards);
     let games = || boards.iter().zip(outcomes.iter().filter_map(Outcome::solution));
     let replay = || games().all(|(board, answer)| verify(board, answer, EdgeRule::Clear).is_ok());
-    criterion.bench_function("replay", |bencher| bencher.iter(replay));
+    criterion.bench_function("plain-replay", |bencher| bencher.iter(replay));
     for &format in ResultFormat::ALL {
         let input = || Input::new(["data/speed/small.txt"]).expect("the corpus exists");
         let run = || Run::new(options.clone()).write_input(input(), format, std::io::sink());
@@ -103,6 +130,7 @@ fn generating(criterion: &mut Criterion) {
 criterion_group!(
     benches,
     solving,
+    past_the_sweeps,
     beam_nodes,
     counting,
     counting_one_board,

@@ -2,14 +2,17 @@
 
 use std::error::Error;
 
-use pusherboy::train::{Aim, train};
+use pusherboy::train::{Aim, train, train_score};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let (aim, seed, updates, path) = match &arguments[..] {
-        [aim, seed, updates, path] if aim == "planted" => (Aim::Planted, seed, updates, path),
-        [aim, seed, updates, path] if aim == "any" => (Aim::Any, seed, updates, path),
-        _ => return Err("usage: train planted|any SEED UPDATES FILE".into()),
+    const USAGE: &str = "usage: train planted|any|score SEED UPDATES FILE";
+    let [what, seed, updates, path] = &arguments[..] else { return Err(USAGE.into()) };
+    let weights = match what.as_str() {
+        "planted" => train(Aim::Planted, seed.parse()?, updates.parse()?),
+        "any" => train(Aim::Any, seed.parse()?, updates.parse()?),
+        "score" => train_score(seed.parse()?, updates.parse()?),
+        _ => return Err(USAGE.into()),
     };
-    Ok(std::fs::write(path, train(aim, seed.parse()?, updates.parse()?))?)
+    Ok(std::fs::write(path, weights)?)
 }

@@ -9,3 +9,4 @@ train() {
 #     aim     seed updates
 train planted 1    20000   src/search/eval/planted.bin
 train any     2    16000   src/search/eval/any.bin
+train score   3    1000    src/search/lanes/score.bin

@@ -22,7 +22,7 @@ fn nodes_cost_no_allocations() {
     let many = pusherboy::parse(include_str!("fixtures/endless.txt")).unwrap().remove(0);
     for board in [few.unwrap().unwrap().board, many] {
         // The first search also decodes the weights, and makes the thread's tables.
-        allocations(&board, Strategy::Dfs, 1000);
+        allocations(&board, Strategy::Dfs, 30_000);
 
         // Up to its first split, the exact search allocates the same however far it goes.
         assert_eq!(

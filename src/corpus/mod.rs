@@ -27,6 +27,7 @@ mod reorder;
 mod result_file;
 mod resume_error;
 mod run;
+mod solve_all;
 mod spill;
 mod stored;
 mod tally;

@@ -12,10 +12,11 @@ use parking_lot::Mutex;
 use super::event::{Event, Reporter, SlowBoard};
 use super::journal::Journal;
 use super::piece::{Output, Piece};
-use super::queue::{Fresh, Intake, Queue};
+use super::queue::{Intake, Queue};
 use super::reorder::Reorder;
 use super::work::Work;
 use super::worker::{Message, Shared, Worker};
+use crate::format::Chunk;
 use crate::search::{Cancel, Limits, Options, Solver};
 use crate::threads::cannot_start;
 
@@ -26,7 +27,7 @@ const STACK_BYTES: usize = 4 << 20;
 
 /// What the input of a run gives.
 pub enum Feed<O> {
-    Boards(Fresh),
+    Boards((u64, Chunk)),
     /// Results that need no search.
     Results(Piece<O>),
 }
@@ -70,14 +71,7 @@ impl<O: Output> Pipeline<'_, '_, O> {
         let solver = Solver::new(self.options.clone().cancel(stop.clone()));
         let queue = Arc::new(Queue::new((self.options.memory / 64).min((threads + 2) << 18)));
         let limits = Limits { deadline: self.deadline, ..solver.options().limits() };
-        let shared = Shared {
-            work,
-            solver: &solver,
-            limits,
-            queue: &queue,
-            begun: 0.into(),
-            has_dropped: false.into(),
-        };
+        let shared = Shared::new(work, &solver, limits, &queue);
         let slow: Vec<_> = (0..threads).map(|_| Mutex::new(None)).collect();
         let (out, messages) = sync_channel(2 * threads + 8);
         // The reader is not scoped, as it may be stuck in a read from a terminal when the run ends.
@@ -97,7 +91,7 @@ impl<O: Output> Pipeline<'_, '_, O> {
                 let (out, shared) = (Arc::clone(&out), &shared);
                 let work = move || {
                     let stop = OnExit(close);
-                    if Worker::new(shared, &out, slow).run() {
+                    if Worker::new(shared, &|message| out.send(message).is_ok(), slow).run() {
                         std::mem::forget(stop);
                     }
                 };
@@ -209,7 +203,7 @@ fn read<O: Output>(
     let send = |message| out.upgrade().is_some_and(|out| out.send(message).is_ok());
     for item in feed {
         let goes_on = match item {
-            Ok(Feed::Boards(fresh)) => queue.push(fresh),
+            Ok(Feed::Boards((start, chunk))) => queue.push(start, chunk),
             Ok(Feed::Results(piece)) => {
                 queue.intake() == Intake::Open && send(Message::Piece(piece))
             }

@@ -1,6 +1,6 @@
 //! The work of a run that no worker has: chunks of *fresh* boards, and *hard* ones that are set aside.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -9,14 +9,22 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
 use super::spill::{Slot, Spill};
-use crate::format::{Chunk, Record};
+use crate::format::{Batch, Chunk, Record};
+use crate::puzzle::Board;
 use crate::search::{Solver, Suspended};
 
 /// Boards that arrive one by one are gathered into chunks of up to this many.
-const GATHERED: usize = 128;
+const GATHERED: usize = 1024;
 
-/// Boards that have not been begun, after the place of the first.
-pub type Fresh = (u64, Chunk);
+/// Work that has not had a slice of time yet.
+pub enum Fresh<'a> {
+    /// Text or records, which have to be made a batch.
+    Chunk(Chunk),
+    Boards(&'a [Board]),
+    Batch(Batch),
+    /// A board that its batch has left open.
+    Open(Record, Box<Suspended>),
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Hard {
@@ -25,8 +33,9 @@ pub struct Hard {
     pub search: Box<Suspended>,
 }
 
-pub enum Job {
-    Fresh(Fresh),
+pub enum Job<'a> {
+    /// After the place of its first board.
+    Fresh(u64, Fresh<'a>),
     Hard(Hard),
 }
 
@@ -38,17 +47,16 @@ pub struct Preference {
     pub first: bool,
 }
 
-struct State {
-    /// In input order.
-    fresh: VecDeque<Fresh>,
+struct State<'a> {
+    /// By the place of the first board.
+    fresh: BTreeMap<u64, Fresh<'a>>,
     fresh_bytes: usize,
     /// By place, and by the time that they have had. The boards themselves are in the spill.
     hard: BTreeMap<u64, (Duration, Slot)>,
     by_time: BTreeSet<(Duration, u64)>,
     spill: Spill,
-    /// The workers that have a job, and may yet give some of it back, and those that wait for one.
+    /// The workers that have a job, and may yet give some of it back.
     busy: usize,
-    idle: usize,
     intake: Intake,
 }
 
@@ -63,8 +71,8 @@ pub enum Intake {
     Closed,
 }
 
-pub struct Queue {
-    state: Mutex<State>,
+pub struct Queue<'a> {
+    state: Mutex<State<'a>>,
     /// How far the input is read ahead, in bytes.
     window: usize,
     for_reader: Condvar,
@@ -72,31 +80,32 @@ pub struct Queue {
     /// Mirrors of the state, which workers consult too often to take the lock.
     pub has_fresh: AtomicBool,
     pub has_hard: AtomicBool,
-    pub is_starved: AtomicBool,
 }
 
-impl Queue {
+impl<'a> Queue<'a> {
     pub fn new(window: usize) -> Self {
-        let (fresh, fresh_bytes, hard, by_time, busy, idle) = Default::default();
+        let (fresh, fresh_bytes, hard, by_time, busy) = Default::default();
         let (spill, intake) = (Spill::new(), Intake::Open);
-        let state =
-            Mutex::new(State { fresh, fresh_bytes, hard, by_time, spill, busy, idle, intake });
-        let (for_reader, for_workers, has_fresh, has_hard, is_starved) = Default::default();
-        Self { state, window, for_reader, for_workers, has_fresh, has_hard, is_starved }
+        let state = Mutex::new(State { fresh, fresh_bytes, hard, by_time, spill, busy, intake });
+        let (for_reader, for_workers, has_fresh, has_hard) = Default::default();
+        Self { state, window, for_reader, for_workers, has_fresh, has_hard }
     }
 
     /// Adds boards from the input, and waits until there is room for more. `false` if none are wanted.
-    pub fn push(&self, (start, mut chunk): Fresh) -> bool {
+    pub fn push(&self, start: u64, mut chunk: Chunk) -> bool {
         let mut state = self.state.lock();
         if state.intake != Intake::Open {
             return false;
         }
         state.fresh_bytes += chunk.bytes;
-        let is_next =
-            |(at, last): &&mut Fresh| *at + last.len() as u64 == start && last.len() < GATHERED;
-        if !state.fresh.back_mut().filter(is_next).is_some_and(|(_, last)| last.append(&mut chunk))
-        {
-            state.fresh.push_back((start, chunk));
+        let is_gathered = match state.fresh.iter_mut().next_back() {
+            Some((at, Fresh::Chunk(last))) if at + last.len() as u64 == start => {
+                last.len() < GATHERED && last.append(&mut chunk)
+            }
+            _ => false,
+        };
+        if !is_gathered {
+            state.fresh.insert(start, Fresh::Chunk(chunk));
         }
         self.announce(&state);
         if state.fresh_bytes > self.window {
@@ -108,12 +117,10 @@ impl Queue {
         true
     }
 
-    /// Returns boards that a worker has taken and not begun.
-    pub fn give_back(&self, (start, mut chunk): Fresh) {
+    /// Adds work that is not from the reader, each after the place of its first board.
+    pub fn add(&self, work: impl IntoIterator<Item = (u64, Fresh<'a>)>) {
         let mut state = self.state.lock();
-        let at = state.fresh.partition_point(|(other, _)| *other < start);
-        chunk.bytes = 0;
-        state.fresh.insert(at, (start, chunk));
+        state.fresh.extend(work);
         self.announce(&state);
     }
 
@@ -126,7 +133,7 @@ impl Queue {
         Ok(())
     }
 
-    pub fn take_fresh(&self) -> Option<Fresh> {
+    pub fn take_fresh(&self) -> Option<(u64, Fresh<'a>)> {
         self.pop_fresh(&mut self.state.lock())
     }
 
@@ -138,7 +145,7 @@ impl Queue {
         solver: &Solver,
         has_finished: bool,
         wanted: Preference,
-    ) -> io::Result<Option<Job>> {
+    ) -> io::Result<Option<Job<'a>>> {
         let mut state = self.state.lock();
         state.busy -= usize::from(has_finished);
         while state.fresh.is_empty() && state.hard.is_empty() && state.intake != Intake::Closed {
@@ -146,18 +153,15 @@ impl Queue {
                 self.for_workers.notify_all();
                 return Ok(None);
             }
-            state.idle += 1;
-            self.announce(&state);
             solver.release_while(|| self.for_workers.wait(&mut state));
-            state.idle -= 1;
         }
         state.busy += 1;
         if state.intake == Intake::Closed {
             return Ok(None);
         } else if (wanted.fresh || state.hard.is_empty())
-            && let Some(fresh) = self.pop_fresh(&mut state)
+            && let Some((start, fresh)) = self.pop_fresh(&mut state)
         {
-            return Ok(Some(Job::Fresh(fresh)));
+            return Ok(Some(Job::Fresh(start, fresh)));
         }
         let least_served = state.by_time.first().map(|&(_, place)| place);
         let place = state.hard.keys().next().copied().filter(|_| wanted.first).or(least_served);
@@ -187,9 +191,11 @@ impl Queue {
         self.state.lock().hard.len()
     }
 
-    fn pop_fresh(&self, state: &mut MutexGuard<State>) -> Option<Fresh> {
-        let fresh = state.fresh.pop_front()?;
-        state.fresh_bytes -= fresh.1.bytes;
+    fn pop_fresh(&self, state: &mut MutexGuard<State<'a>>) -> Option<(u64, Fresh<'a>)> {
+        let fresh = state.fresh.pop_first()?;
+        if let (_, Fresh::Chunk(chunk)) = &fresh {
+            state.fresh_bytes -= chunk.bytes;
+        }
         if state.fresh_bytes <= self.window / 2 {
             self.for_reader.notify_one();
         }
@@ -201,7 +207,6 @@ impl Queue {
         let (has_fresh, has_hard) = (!state.fresh.is_empty(), !state.hard.is_empty());
         self.has_fresh.store(has_fresh, Relaxed);
         self.has_hard.store(has_hard, Relaxed);
-        self.is_starved.store(state.idle > 0 && !has_fresh && !has_hard, Relaxed);
         if has_fresh || has_hard {
             self.for_workers.notify_one();
         }

@@ -7,7 +7,6 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -16,15 +15,15 @@ use super::event::SlowBoard;
 use super::piece::Piece;
 use super::queue::{Fresh, Hard, Job, Preference, Queue};
 use super::work::{Searched, Work};
-use crate::format::Record;
-use crate::search::{Limit, Limits, Progress, Request, Solver, Status};
+use crate::format::{Batch, Record};
+use crate::search::{Limit, Limits, Outcomes, Progress, Request, Solver, Status, Suspended};
 
 /// Long enough that setting a board aside costs little of it.
 const FIRST_SLICE: Duration = Duration::from_millis(20);
 /// Long enough that losing the transposition table at its end costs little.
 const LONGEST_SLICE: Duration = Duration::from_secs(4);
-/// How long fresh boards are worked on before their results go out.
-const PIECE_TIME: Duration = Duration::from_millis(10);
+/// The [`effort`] of a batch: a few milliseconds, which is long enough to fill the lanes.
+const BATCH_EFFORT: usize = 1 << 16;
 /// A board that has had so much time is reported.
 const LONG_SEARCH: Duration = Duration::from_secs(5);
 
@@ -35,36 +34,53 @@ pub enum Message<O> {
 }
 
 /// What the workers of a run share.
-pub struct Shared<'a, W> {
-    pub work: &'a W,
-    pub solver: &'a Solver,
-    pub limits: Limits<'a>,
-    pub queue: &'a Queue,
+pub struct Shared<'a, 'b, W> {
+    work: &'a W,
+    solver: &'a Solver,
+    limits: Limits<'a>,
+    queue: &'a Queue<'b>,
     /// The place after the last board that has been begun.
-    pub begun: AtomicU64,
+    begun: AtomicU64,
     /// Whether the deadline has left a board without a result.
     pub has_dropped: AtomicBool,
 }
 
-pub struct Worker<'a, W: Work> {
-    shared: &'a Shared<'a, W>,
-    out: &'a SyncSender<Message<W::Output>>,
+impl<'a, 'b, W> Shared<'a, 'b, W> {
+    pub fn new(work: &'a W, solver: &'a Solver, limits: Limits<'a>, queue: &'a Queue<'b>) -> Self {
+        Self { work, solver, limits, queue, begun: 0.into(), has_dropped: false.into() }
+    }
+}
+
+pub struct Worker<'a, 'b, W: Work> {
+    shared: &'a Shared<'a, 'b, W>,
+    /// Gives whether the message was taken.
+    out: &'a dyn Fn(Message<W::Output>) -> bool,
     /// Its hard board, for the observer.
     slow: &'a Mutex<Option<SlowBoard>>,
     /// When fresh boards are next owed time.
     fresh_due: Instant,
+    /// Kept from batch to batch for their memory.
+    spare: Batch,
+    outcomes: Outcomes,
 }
 
 /// Why a worker stops early. `None` if the run is over anyway.
 type Stop = Option<io::Error>;
 
-impl<'a, W: Work> Worker<'a, W> {
+impl<'a, 'b, W: Work> Worker<'a, 'b, W> {
     pub fn new(
-        shared: &'a Shared<'a, W>,
-        out: &'a SyncSender<Message<W::Output>>,
+        shared: &'a Shared<'a, 'b, W>,
+        out: &'a dyn Fn(Message<W::Output>) -> bool,
         slow: &'a Mutex<Option<SlowBoard>>,
     ) -> Self {
-        Self { shared, out, slow, fresh_due: Instant::now() }
+        Self {
+            shared,
+            out,
+            slow,
+            fresh_due: Instant::now(),
+            spare: Batch::default(),
+            outcomes: Outcomes::default(),
+        }
     }
 
     /// Works until no job is left. `false` if it has stopped early, and so must the run.
@@ -83,7 +99,7 @@ impl<'a, W: Work> Worker<'a, W> {
                 Preference { fresh: Instant::now() >= self.fresh_due, first: given[1] < given[0] };
             match self.shared.queue.next(self.shared.solver, has_finished, wanted)? {
                 None => return Ok(()),
-                Some(Job::Fresh(fresh)) => self.work_on_fresh(fresh)?,
+                Some(Job::Fresh(start, fresh)) => self.work_on_fresh((start, fresh))?,
                 Some(Job::Hard(hard)) => {
                     given[usize::from(wanted.first)] += self.work_on_hard(hard)?
                 }
@@ -92,49 +108,91 @@ impl<'a, W: Work> Worker<'a, W> {
         }
     }
 
-    /// Works on a chunk for a moment, sets aside a board that proves hard, and gives back the rest.
-    fn work_on_fresh(&mut self, (start, mut chunk): Fresh) -> Result<(), Stop> {
-        let Shared { work, solver, limits, queue, ref begun, .. } = *self.shared;
-        let (started, mut piece, mut hard) = (Instant::now(), Piece::at(start), None);
-        let is_late = limits.deadline.is_some_and(|deadline| started >= deadline);
-        let mut poll = |now: Progress| {
-            if now.elapsed < FIRST_SLICE { Request::Continue } else { Request::Suspend }
-        };
+    fn work_on_fresh(&mut self, (start, fresh): (u64, Fresh)) -> Result<(), Stop> {
+        let started = Instant::now();
+        let is_late = self.shared.limits.deadline.is_some_and(|deadline| started >= deadline);
         // A board before one that was begun needs a result, or that one's could not go out.
-        if is_late && start >= begun.load(Relaxed) {
+        if is_late && start >= self.shared.begun.load(Relaxed) {
             self.shared.has_dropped.store(true, Relaxed);
             return Ok(());
         }
-        begun.fetch_max(start + 1, Relaxed);
-        while let Some(record) = chunk.next() {
-            let search = |board| work.search(solver, board, limits, None, &mut poll);
-            let result = match record.board.as_ref().ok().map(search).transpose() {
-                Ok(result) => result,
-                Err(search) => {
-                    hard = Some(Hard { place: piece.end(), record, search });
-                    break;
-                }
-            };
-            let was_quick = result.as_ref().is_some_and(Searched::was_quick);
-            self.add(&mut piece, record, result)?;
-            // Reading the clock costs a hundredth of a small board.
-            if !was_quick || piece.tally.total().is_multiple_of(16) {
-                if piece.invalid.is_some() || started.elapsed() >= PIECE_TIME {
-                    break;
-                } else if chunk.len() > 1 && queue.is_starved.load(Relaxed) {
-                    let kept = chunk.len() / 2;
-                    queue.give_back((piece.end() + kept as u64, chunk.split_off(kept)));
+        let spare = std::mem::take(&mut self.spare);
+        match fresh {
+            Fresh::Chunk(chunk) => self.share(start, chunk.into_batches(spare))?,
+            Fresh::Boards(boards) => {
+                self.share(start, vec![Batch::of_boards(start, boards, spare)])?
+            }
+            Fresh::Batch(batch) => self.work_on_batch(start, &batch)?,
+            Fresh::Open(record, search) => self.work_on_open(start, record, search)?,
+        }
+        self.fresh_due = Instant::now() + started.elapsed();
+        Ok(())
+    }
+
+    /// Cuts batches to size, works on the first, and leaves the others to any worker.
+    fn share(&mut self, start: u64, batches: Vec<Batch>) -> Result<(), Stop> {
+        let cut = |batch: Batch| batch.split(|board| effort(board.blocks), BATCH_EFFORT);
+        let mut batches = batches.into_iter().flat_map(cut);
+        let Some(first) = batches.next() else { return Ok(()) };
+        let mut next = start + first.len() as u64;
+        let placed = |batch: Batch| {
+            next += batch.len() as u64;
+            (next - batch.len() as u64, Fresh::Batch(batch))
+        };
+        self.shared.queue.add(batches.map(placed).collect::<Vec<_>>());
+        self.work_on_batch(start, &first)?;
+        self.spare = first;
+        Ok(())
+    }
+
+    /// Searches the boards of a batch together, and queues those that stay open.
+    fn work_on_batch(&mut self, start: u64, batch: &Batch) -> Result<(), Stop> {
+        let Shared { work, solver, limits, queue, ref begun, .. } = *self.shared;
+        begun.fetch_max(start + batch.len() as u64, Relaxed);
+        work.search_batch(solver, batch, limits, &mut self.outcomes);
+        let (mut piece, mut open) = (Piece::at(start), Vec::new());
+        for at in 0..batch.len() {
+            let record = batch.get(at);
+            if record.board.is_err() {
+                self.add(&mut piece, record.to_record(), None)?;
+            } else {
+                match work.add_decided(solver, &mut piece.output, record, &self.outcomes, at) {
+                    Ok(status) => {
+                        piece.tally.add(status);
+                        continue;
+                    }
+                    Err(search) => {
+                        open.push((piece.end(), Fresh::Open(record.to_record(), search)))
+                    }
                 }
             }
+            piece.cut().map(|piece| self.send(Message::Piece(piece))).transpose()?;
+            piece.start = start + at as u64 + 1;
         }
-        let end = piece.end() + u64::from(hard.is_some());
-        begun.fetch_max(end, Relaxed);
-        if chunk.len() > 0 {
-            queue.give_back((end, chunk));
-        }
-        hard.map(|hard| queue.set_aside(&hard)).transpose()?;
-        self.fresh_due = Instant::now() + started.elapsed();
+        queue.add(open);
         piece.cut().map_or(Ok(()), |piece| self.send(Message::Piece(piece)))
+    }
+
+    /// Gives an open board its first slice, and sets it aside if it outlasts that.
+    fn work_on_open(
+        &mut self,
+        place: u64,
+        record: Record,
+        search: Box<Suspended>,
+    ) -> Result<(), Stop> {
+        let Shared { work, solver, limits, queue, .. } = *self.shared;
+        let Ok(board) = &record.board else { unreachable!("it has been searched") };
+        let mut poll = |now: Progress| {
+            if now.elapsed < FIRST_SLICE { Request::Continue } else { Request::Suspend }
+        };
+        match work.search(solver, board, limits, search, &mut poll) {
+            Ok(result) => {
+                let mut piece = Piece::at(place);
+                self.add(&mut piece, record, Some(result))?;
+                self.send(Message::Piece(piece))
+            }
+            Err(search) => Ok(queue.set_aside(&Hard { place, record, search })?),
+        }
     }
 
     /// Searches a hard board for a slice, or for as long as no other waits. Gives the time taken.
@@ -156,7 +214,7 @@ impl<'a, W: Work> Worker<'a, W> {
                 failure.is_err() || (elapsed >= slice_end && queue.has_hard.load(Relaxed));
             if is_over { Request::Suspend } else { Request::Continue }
         };
-        let result = work.search(solver, board, limits, Some(search), &mut poll);
+        let result = work.search(solver, board, limits, search, &mut poll);
         *self.slow.lock() = None;
         failure?;
         match result {
@@ -193,6 +251,12 @@ impl<'a, W: Work> Worker<'a, W> {
     }
 
     fn send(&self, message: Message<W::Output>) -> Result<(), Stop> {
-        self.out.send(message).or(Err(None))
+        (self.out)(message).then_some(()).ok_or(None)
     }
+}
+
+/// About the time that the lanes take for a board, in fifteenths of a microsecond. One that is too
+/// large for them takes none there, but a whole slice afterwards, and so gets a batch to itself.
+fn effort(blocks: usize) -> usize {
+    1 << (blocks / 4).clamp(4, 16)
 }

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::mpsc::SyncSender;
 
+use super::batch::Batch;
 use super::clean::Layout;
 use super::jsonl;
 use super::raw_lines::Line;
@@ -48,7 +50,9 @@ impl Item {
 #[derive(Default)]
 pub struct Chunk {
     pub(super) items: VecDeque<(u64, Item)>,
-    pub(super) text: Arc<Vec<u8>>,
+    pub(super) text: Vec<u8>,
+    /// Takes the text back. Fresh memory for each chunk would cost a page fault for every 30 boards.
+    pub(super) recycle: Option<SyncSender<Vec<u8>>>,
     pub(super) file: Arc<str>,
     /// Of all the items that it has had.
     pub bytes: usize,
@@ -61,11 +65,27 @@ impl Chunk {
         self.items.push_back((index, item));
     }
 
-    /// Keeps the first `at` boards, and gives the rest.
-    pub fn split_off(&mut self, at: usize) -> Self {
-        // A name of its own spares two threads a shared reference count.
-        let (text, file) = (Arc::clone(&self.text), Arc::from(&*self.file));
-        Self { items: self.items.split_off(at), text, file, bytes: 0 }
+    /// Parses the boards. A batch has those of one file, and the first takes the memory of `spare`.
+    pub fn into_batches(self, mut spare: Batch) -> Vec<Batch> {
+        let (mut batches, own_file) = (Vec::<Batch>::new(), Some(Arc::clone(&self.file)));
+        for (index, item) in self.items {
+            let file = if let Item::Record(record) = &item { &record.file } else { &own_file };
+            if batches.is_empty() {
+                spare.reset(file.clone());
+                batches.push(std::mem::take(&mut spare));
+            } else if matches!(item, Item::Record(_)) && batches[batches.len() - 1].file != *file {
+                batches.push(Batch::of_file(file.clone()));
+            }
+            let batch = batches.last_mut().expect("there is one");
+            if let Item::Clean(layout, at, line) = item {
+                layout.read(&self.text[at..], &mut batch.boards);
+                batch.label(index, line);
+            } else {
+                batch.push_record(&item.into_record(index, &[], &self.file));
+            }
+        }
+        let _ = self.recycle.map(|recycle| recycle.try_send(self.text));
+        batches
     }
 
     /// Moves the boards of `next` to its end, unless they need another text or name.

@@ -2,7 +2,8 @@
 //!
 //! Finding where it ends is all that the thread which reads has to do. Any other can parse it.
 
-use crate::puzzle::{Board, NOT_A_CELL, pile_of_letter};
+use super::rectangle::{Rectangle, count_cells};
+use crate::puzzle::{Board, Boards, pile_of_letter};
 
 /// Where the rows of a board stand in its text.
 #[derive(Clone, Copy)]
@@ -23,11 +24,7 @@ impl Layout {
         let rows = rest.get(..stride * usize::from(height))?;
         let is_small =
             columns * usize::from(height) * usize::from(Board::MAX_PILE) <= Board::MAX_BLOCKS;
-        let count = |count: u16, &byte: &u8| {
-            count.wrapping_add((pile_of_letter(byte) == NOT_A_CELL).into())
-        };
-        let has_only_ends =
-            usize::from(rows.iter().fold(0, count)) == usize::from(height) * line_end.len();
+        let has_only_ends = count_cells(rest, rows.len()) == columns * usize::from(height);
         let is_ended = |row: &[u8]| row[columns] == line_end[0] && row[stride - 1] == b'\n';
         let (header, line_end) = ((bytes.len() - rest.len()) as u8, line_end.len() as u8);
         (is_small && has_only_ends && rows.chunks_exact(stride).all(is_ended)).then_some(Self {
@@ -41,6 +38,13 @@ impl Layout {
     pub fn bytes(self) -> usize {
         usize::from(self.header)
             + usize::from(self.width + self.line_end) * usize::from(self.height)
+    }
+
+    /// Adds the board of the text that it is the layout of.
+    pub fn read(self, text: &[u8], boards: &mut Boards) {
+        let (width, height) = (usize::from(self.width), usize::from(self.height));
+        let rectangle = Rectangle { width, height, stride: width + usize::from(self.line_end) };
+        assert!(rectangle.read(&text[self.header.into()..], boards), "the layout has been checked");
     }
 
     /// Parses the text that it is the layout of.

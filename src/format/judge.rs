@@ -30,22 +30,31 @@ pub struct JudgeParser {
 }
 
 impl JudgeParser {
-    /// Takes the next board if it is clean: adds it to `text`, and gives its layout and its line.
+    /// Takes up to `most` boards that are clean and have been read already, and adds them to `text`.
+    /// Tells `each` of a board's layout, its place in the text and its line.
     #[inline]
-    pub fn next_clean(
+    pub fn take_clean(
         &mut self,
         lines: &mut LineReader,
-        text: &mut Vec<u8>,
-    ) -> Option<(Layout, u64)> {
+        (text, most): (&mut Vec<u8>, usize),
+        mut each: impl FnMut(Layout, usize, u64),
+    ) {
         if self.used < self.line.text.len() || !self.numbers.is_empty() {
-            return None;
+            return;
         }
-        let bytes = lines.buffered();
-        let layout = Layout::of(bytes)?;
-        text.extend(&bytes[..layout.bytes()]);
-        (self.recovering, self.last_width, self.boards) =
-            (false, layout.width.into(), self.boards + 1);
-        Some((layout, lines.consume(layout.bytes(), u64::from(layout.height) + 2, self.last_width)))
+        let first_line = lines.raw.consume(0, 0);
+        let (bytes, mut length, mut line) = (lines.buffered(), 0, first_line);
+        for _ in 0..most {
+            let Some(layout) = Layout::of(&bytes[length..]) else { break };
+            each(layout, text.len() + length, line);
+            (length, line) = (length + layout.bytes(), line + u64::from(layout.height) + 2);
+            (self.recovering, self.last_width, self.boards) =
+                (false, layout.width.into(), self.boards + 1);
+        }
+        if length > 0 {
+            text.extend(&bytes[..length]);
+            lines.consume(length, line - first_line, self.last_width);
+        }
     }
 
     pub fn next(&mut self, lines: &mut LineReader) -> Option<Parsed> {

@@ -11,6 +11,7 @@
 //! ```
 
 mod answers;
+mod batch;
 mod board_format;
 mod chunk;
 mod clean;
@@ -30,6 +31,7 @@ mod lines;
 mod raw_lines;
 mod reader;
 mod record;
+mod rectangle;
 mod results;
 mod shard;
 mod sheet;
@@ -38,6 +40,7 @@ mod text;
 mod writer;
 
 pub use answers::{Answer, AnswerReader};
+pub(crate) use batch::{Batch, RecordRef};
 pub use board_format::BoardFormat;
 pub(crate) use chunk::Chunk;
 pub use error::{InputError, Warning};
@@ -45,7 +48,7 @@ pub use gauge::Gauge;
 pub use input::Input;
 pub use reader::{Reader, parse};
 pub use record::Record;
-pub(crate) use results::{INSPECTION_HEADER, push_inspection, push_result};
+pub(crate) use results::{INSPECTION_HEADER, push_decided, push_inspection, push_result};
 pub use results::{ResultFormat, write_answer, write_count};
 pub use shard::{Shard, ShardError};
 pub(crate) use stream::Chunks;

@@ -70,7 +70,7 @@ impl<'a> RawLines<'a> {
         Self {
             bytes,
             decoded: false,
-            buffer: vec![0; 1 << 16],
+            buffer: vec![0; 1 << 18],
             start: 0,
             end: 0,
             at_end: false,

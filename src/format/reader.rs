@@ -33,12 +33,15 @@ impl<'a> Splitter<'a> {
         Self { lines: LineReader::new(name, Box::new(bytes)), format, parser: None }
     }
 
-    /// The next board, if it is clean and has been read already. Its text is added to `text`.
+    /// Gives `each` up to `most` boards that are clean and have been read already. Their text is
+    /// added to `text`.
     #[inline]
-    pub fn next_clean(&mut self, text: &mut Vec<u8>) -> Option<Item> {
-        let Some(Parser::Judge(parser)) = &mut self.parser else { return None };
-        let at = text.len();
-        parser.next_clean(&mut self.lines, text).map(|(layout, line)| Item::Clean(layout, at, line))
+    pub fn take_clean(&mut self, text: &mut Vec<u8>, most: usize, mut each: impl FnMut(Item)) {
+        if let Some(Parser::Judge(parser)) = &mut self.parser {
+            parser.take_clean(&mut self.lines, (text, most), |layout, at, line| {
+                each(Item::Clean(layout, at, line))
+            });
+        }
     }
 
     /// The next board. It may wait for input.
@@ -71,7 +74,9 @@ impl<'a> Splitter<'a> {
 
     fn record(&mut self, index: u64, text: &mut Vec<u8>) -> Option<Record> {
         text.clear();
-        let item = self.next_clean(text).or_else(|| self.next())?;
+        let mut clean = None;
+        self.take_clean(text, 1, |item| clean = Some(item));
+        let item = clean.or_else(|| self.next())?;
         Some(item.into_record(index, text, &self.lines.name))
     }
 }

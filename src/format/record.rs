@@ -23,7 +23,7 @@ pub struct Record {
     pub line: u64,
     /// The board.
     pub board: Result<Board, InputError>,
-    file: Option<Arc<str>>,
+    pub(super) file: Option<Arc<str>>,
     /// The board's JSON object, if that has other fields than `id` and `rows`.
     pub(super) json: Option<Box<str>>,
 }

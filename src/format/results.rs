@@ -6,8 +6,8 @@ use super::csv::RESULT_HEADER;
 use super::fields::Fields;
 use super::record::Record;
 use crate::named::named;
-use crate::puzzle::{EdgeRule, Solution};
-use crate::search::{Count, Inspection, Outcome, Status};
+use crate::puzzle::{Cell, Direction, EdgeRule, Solution};
+use crate::search::{Count, Inspection, Outcome, Outcomes, Status};
 
 /// A way to write results down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -42,7 +42,9 @@ pub fn push_result(
     let status = outcome.map_or(Status::Invalid, Outcome::status);
     let solution = outcome.and_then(Outcome::solution);
     match (format, solution) {
-        (ResultFormat::Judge, Some(solution)) => return push_answer(text, solution),
+        (ResultFormat::Judge, Some(solution)) => {
+            return push_answer(text, solution.start(), solution.moves());
+        }
         (ResultFormat::Judge, None) => {
             return text.extend(["-1\n-1\n", status.name(), "\n"].iter().flat_map(|it| it.bytes()));
         }
@@ -65,6 +67,23 @@ pub fn push_result(
     fields.number("log10_nodes", stopped.and_then(Outcome::log10_nodes).map(Decimal));
     fields.nested("best", stopped.and_then(Outcome::best));
     fields.finish(record);
+}
+
+/// Appends the result of a board that its batch has decided, if that needs nothing more.
+#[inline]
+pub fn push_decided(
+    text: &mut Vec<u8>,
+    format: ResultFormat,
+    outcomes: &Outcomes,
+    at: usize,
+) -> bool {
+    let (start, moves) = outcomes.game(at);
+    match (format, outcomes[at].status) {
+        (ResultFormat::Judge, Status::Solved) => push_answer(text, start, moves),
+        (ResultFormat::Judge, Status::Unsolvable) => text.extend(b"-1\n-1\nunsolvable\n"),
+        _ => return false,
+    }
+    true
 }
 
 /// The first line of inspections as CSV.
@@ -122,14 +141,16 @@ pub fn write_count(
 /// Writes the three lines of an answer in the judge format.
 pub fn write_answer(out: &mut impl Write, answer: &Solution) -> io::Result<()> {
     let mut text = Vec::new();
-    push_answer(&mut text, answer);
+    push_answer(&mut text, answer.start(), answer.moves());
     out.write_all(&text)
 }
 
-fn push_answer(text: &mut Vec<u8>, answer: &Solution) {
-    for number in [answer.start().row, answer.start().col] {
-        text.extend(itoa::Buffer::new().format(number).bytes().chain([b'\n']));
+#[inline]
+fn push_answer(text: &mut Vec<u8>, start: Cell, moves: &[Direction]) {
+    for number in [start.row, start.col] {
+        itoa::Buffer::new().format(number).bytes().for_each(|digit| text.push(digit));
+        text.push(b'\n');
     }
-    text.extend(answer.moves().iter().map(|direction| direction.letter() as u8));
+    text.extend(moves.iter().map(|direction| direction.letter() as u8));
     text.push(b'\n');
 }

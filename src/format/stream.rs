@@ -5,11 +5,12 @@ use std::io::{self, Read};
 use std::iter::Flatten;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::board_format::BoardFormat;
-use super::chunk::Chunk;
+use super::chunk::{Chunk, Item};
 use super::error::WarningHandler;
 use super::gauge::Gauge;
 use super::reader::Splitter;
@@ -17,10 +18,14 @@ use super::record::Record;
 use super::shard::Shard;
 use crate::files::is_stdin;
 
-/// Small boards of so many bytes are about a millisecond's work.
-const CHUNK_BYTES: usize = 1 << 16;
+/// Small boards of so many bytes are enough to fill the lanes.
+const CHUNK_BYTES: usize = 1 << 18;
+/// The texts of finished chunks that are kept to be used again.
+const SPARE_TEXTS: usize = 16;
 /// With so much text at hand, another board is sure to follow, and the chunk waits for it.
 const MORE_TO_COME: usize = 1 << 10;
+
+type Channel<T> = (SyncSender<T>, Receiver<T>);
 
 #[derive(Default)]
 pub struct Chunks {
@@ -31,6 +36,7 @@ pub struct Chunks {
     pub(super) on_warning: WarningHandler,
     pub(super) splitter: Option<Splitter<'static>>,
     pub(super) index: u64,
+    pub(super) texts: Option<Channel<Vec<u8>>>,
     pub(super) hasher: Box<Xxh3Default>,
 }
 
@@ -51,37 +57,47 @@ impl Iterator for Chunks {
 
     /// Never waits for input while it holds a board, so that one that is typed is answered at once.
     fn next(&mut self) -> Option<Chunk> {
-        let (mut chunk, mut text) = (Chunk::default(), Vec::with_capacity(CHUNK_BYTES));
+        let (mut chunk, mut text) = (Chunk::default(), Vec::new());
+        let (recycle, recycled) = self.texts.get_or_insert_with(|| sync_channel(SPARE_TEXTS));
+        if let Ok(spare) = recycled.try_recv() {
+            text = spare;
+            text.clear();
+        }
+        let recycle = Some(recycle.clone());
         while chunk.items.is_empty() {
             let Some(mut splitter) = self.splitter.take().or_else(|| self.open_next()) else {
                 self.gauge.finish(self.hasher.digest());
                 return None;
             };
             chunk.file = Arc::from(&*splitter.lines.name);
-            loop {
-                let length = text.len();
-                let clean = (chunk.bytes < CHUNK_BYTES).then(|| splitter.next_clean(&mut text));
-                let item = match clean {
-                    Some(Some(item)) => Some(item),
-                    Some(None) if chunk.items.is_empty() => splitter.next(),
-                    Some(None) if splitter.lines.buffered().len() >= MORE_TO_COME => {
-                        splitter.next()
-                    }
-                    _ => break self.splitter = Some(splitter),
-                };
-                let Some(item) = item else { break self.hasher = splitter.lines.raw.hasher };
-                if self.shard.is_none_or(|shard| shard.contains(self.index)) {
-                    chunk.bytes += item.bytes();
-                    chunk.items.push_back((self.index, item));
-                } else {
-                    text.truncate(length);
+            let (shard, index) = (self.shard, &mut self.index);
+            let mut add = |chunk: &mut Chunk, item: Item| {
+                // The text of a clean board stays in the chunk, even if it is another shard's.
+                chunk.bytes += item.bytes();
+                if shard.is_none_or(|shard| shard.contains(*index)) {
+                    chunk.items.push_back((*index, item));
                 }
-                self.index += 1;
+                *index += 1;
+            };
+            loop {
+                splitter.take_clean(&mut text, usize::MAX, |item| add(&mut chunk, item));
+                if chunk.items.is_empty() {
+                    chunk.bytes = 0;
+                    text.clear();
+                } else if chunk.bytes >= CHUNK_BYTES
+                    || splitter.lines.buffered().len() < MORE_TO_COME
+                {
+                    break self.splitter = Some(splitter);
+                }
+                let Some(item) = splitter.next() else {
+                    break self.hasher = splitter.lines.raw.hasher;
+                };
+                add(&mut chunk, item);
             }
             self.gauge.set_boards(self.index);
         }
-        text.shrink_to_fit();
-        Some(Chunk { text: text.into(), ..chunk })
+        text.shrink_to(2 * text.len());
+        Some(Chunk { text, recycle, ..chunk })
     }
 }
 

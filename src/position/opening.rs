@@ -14,7 +14,7 @@ pub struct Opening {
 }
 
 impl Opening {
-    fn new(pile: Cell, direction: Direction) -> Self {
+    pub fn new(pile: Cell, direction: Direction) -> Self {
         Self { row: pile.row as u8, col: pile.col as u8, direction }
     }
 

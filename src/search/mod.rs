@@ -9,20 +9,24 @@ pub(crate) mod eval;
 mod exact;
 mod inspection;
 mod key_map;
+pub(crate) mod lanes;
 mod memory;
 mod monitor;
 mod options;
 mod outcome;
+mod outcomes;
 mod params;
 pub(crate) mod plain;
 mod pool;
 mod schedule;
 mod solver;
+mod suspended;
 mod task;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod verdict;
 
 pub use analysis::Reason;
@@ -35,6 +39,7 @@ pub use monitor::{Progress, Proof};
 pub(crate) use options::Limits;
 pub use options::{Cancel, Options, Strategy};
 pub use outcome::Outcome;
-pub(crate) use solver::{Resumable, Suspended};
+pub(crate) use outcomes::Outcomes;
 pub use solver::{Solver, count, solve};
+pub(crate) use suspended::{Resumable, Suspended};
 pub use verdict::{Limit, Status};

@@ -73,6 +73,13 @@ pub struct Limits<'a> {
     pub cancel: &'a Cancel,
 }
 
+impl Limits<'_> {
+    /// Whether anything but a cancellation can stop the search.
+    pub fn has_any(&self) -> bool {
+        self.timeout.is_some() || self.deadline.is_some() || self.max_nodes.is_some()
+    }
+}
+
 /// The rules and limits of a search.
 ///
 /// ```

@@ -2,6 +2,17 @@
 //!
 //! *Work* is counted in nodes of the exact search, and a *score* in 256ths of a unit of log-odds.
 
+use super::lanes::Bound;
+
+/// In the last 11 moves a tree shrinks by itself, and scoring it costs more than it saves.
+const fn bound(margin: u8, width: usize) -> Bound {
+    Bound { margin, width, unscored: 11 }
+}
+
+const fn fine_bound(margin: u8, width: usize) -> Bound {
+    Bound { margin, width, unscored: 2 }
+}
+
 /// Each row is `name: type = value`, and then `fine value` if [`Params::FINE`] has another.
 macro_rules! params {
     ($($(#[$doc:meta])+ $name:ident: $type:ty = $value:expr $(, fine $fine:expr)?;)+) => {
@@ -20,28 +31,35 @@ macro_rules! params {
 }
 
 params! {
-    // The probe.
+    // The lanes.
 
-    /// With no more blocks than this, a search usually ends before guidance would have paid off.
-    probe_blocks: usize = 34, fine 0;
-    /// The probe's nodes on such a board.
-    long_probe: u64 = 1 << 16;
-    /// Its nodes on any other: enough for a board that is won at the first try.
-    short_probe: u64 = 1 << 8, fine 4;
+    /// With more blocks, lanes take longer for a node than the scalar walk.
+    lane_blocks: usize = 64, fine 9;
+    /// With fewer blocks, a scored node costs more than the nodes that it saves.
+    /// It must be more than the blocks that the bounds leave unscored.
+    scored_blocks: usize = 22, fine 5;
+    /// The bounds of a board's attempts. Each takes about three times the nodes of the one before.
+    bounds: &'static [Bound] = &[bound(28, 64), bound(40, 192), bound(52, 576), bound(64, 1728)],
+        fine &[fine_bound(6, 1), fine_bound(18, 2)];
+    /// A board gets no further bound once its tree is estimated at less than so many times its
+    /// nodes. The estimate is high, since the positions that a bound keeps have the largest trees.
+    tree_ratio: f32 = 96.0, fine 2.0;
+    /// A board with a larger tree is left to the schedule, which has threads and can be suspended.
+    lane_share: u64 = 1 << 21, fine 24;
 
     // Cyclic best-first search.
 
     /// The moves from one of its layers to the next, which give a position about three children.
     best_first_stride: usize = 3, fine 2;
-    /// With this many blocks left, a full search costs about as much as evaluating another layer.
-    best_first_ending: usize = 30, fine 3;
+    /// With this many blocks left, the lanes cost about as much as evaluating another layer.
+    best_first_ending: usize = 34, fine 6;
+    /// Their bound in such an ending.
+    ending_bound: Bound = bound(56, 200), fine fine_bound(18, 2);
     /// The work after which it gives way to the searches that use every thread.
     best_first_work: u64 = 1 << 20, fine 1 << 11;
 
     // The exact search.
 
-    /// With more blocks, the batched walk takes longer for a node than the scalar one.
-    batched_blocks: usize = 64, fine 9;
     /// A subproblem's work in a round: about a millisecond, so that limits are seen in time.
     quota: u64 = 1 << 16, fine 7;
     /// The work done for each subproblem that is open, so that a short search is not diluted.
@@ -56,8 +74,6 @@ params! {
     worth_storing: u64 = 64, fine 2;
     /// The routes that a subproblem may list in a round, before their memory has been reserved.
     listed_per_round: usize = 64, fine 2;
-    /// Evaluating more openings could miss a timeout, on a board that is out of reach anyway.
-    most_ordered_openings: usize = 1000;
 
     // The beam.
 
@@ -124,6 +140,8 @@ params! {
 
     /// The work, of a millisecond or two, after which an analysis and an estimate cost little.
     hard_work: u64 = 1 << 18, fine 64;
+    /// The work of the exact search that comes first on a board too small for best-first search.
+    first_turn: u64 = 1 << 20, fine 32;
     /// The ratio of the turns: for the exact search if a proof is within reach, or else against it.
     exact_odds: u64 = 32, fine 2;
     /// How many times too high or too low an estimate may well be.

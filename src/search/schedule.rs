@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::analysis::{Analysis, Finding};
 use super::beam::{Beam, BeamState, BestFirst};
 use super::budget::Budget;
-use super::exact::{Exact, Forecast, Frontier, order_openings, probe};
+use super::exact::{Exact, Forecast, Frontier};
 use super::monitor::Monitor;
 use super::options::Strategy;
 use super::task::{Resources, Task};
@@ -33,21 +33,17 @@ pub struct State {
     turn_end: u64,
 }
 
-/// Searches a board that has blocks, from the start or from its `state`.
+/// Searches a board that the lanes have left open (step 1), from their `openings` or its `state`.
 pub fn solve(
     board: &Board,
+    openings: Option<Vec<Opening>>,
     resources: &Resources,
     budget: &Budget,
     state: &mut Option<State>,
     monitor: &mut Monitor,
 ) -> End {
     budget.check()?;
-    let openings = match (&state, resources.options.strategy) {
-        (Some(state), _) => Some(state.openings.clone()),
-        (None, Strategy::Beam) => None,
-        // Step 1. A short DFS settles most small boards before anything is set up.
-        (None, _) => probe(board, &resources.options, budget)?,
-    };
+    let openings = state.as_ref().map(|state| state.openings.clone()).or(openings);
     with_word!(board, W => {
         let task = || Task::new(Position::<W>::new(board, resources.options.edge), openings, resources, budget);
         take_turns(task, resources.options.strategy, state, monitor)
@@ -80,12 +76,13 @@ fn take_turns<'a, W: Word>(
     monitor: &mut Monitor,
 ) -> End {
     let task = &mut task();
-    // Step 2. The evaluation guides a small board's search, or at least orders the openings.
+    // Step 2. Best-first search guides a board's first moves. One that has only an ending left has
+    // outlasted the lanes' bounds, so it probably needs a proof, which no order shortens.
+    let is_ending = task.root.blocks() <= task.params.best_first_ending;
     match strategy {
         _ if state.is_some() => monitor.report(task),
-        Strategy::Auto => BestFirst::search(task)?,
-        Strategy::Dfs => order_openings(task),
-        Strategy::Beam => {}
+        Strategy::Auto if !is_ending => BestFirst::search(task)?,
+        _ => {}
     }
     let state = state.get_or_insert_with(|| State {
         openings: task.openings.clone(),
@@ -93,7 +90,11 @@ fn take_turns<'a, W: Word>(
         guided_work: task.budget.nodes(),
         frontier: Frontier::new(task.openings.len()),
         forecast: None,
-        turn_end: if strategy == Strategy::Dfs { u64::MAX } else { 0 },
+        turn_end: match strategy {
+            Strategy::Dfs => u64::MAX,
+            Strategy::Auto if is_ending => task.params.first_turn,
+            _ => 0,
+        },
     });
     let mut beam = Beam::new(task, &mut state.beam);
     let mut exact = Exact::new(task, &mut state.frontier);
@@ -101,7 +102,8 @@ fn take_turns<'a, W: Word>(
     loop {
         let (done, spent) = (exact.frontier.work, exact.frontier.work + state.guided_work);
         // Step 3. Once the board has proved hard, the analysis may refute it.
-        if state.forecast.is_none() && spent >= params.hard_work {
+        let is_hard = spent >= params.hard_work && done >= state.turn_end.min(params.first_turn);
+        if state.forecast.is_none() && is_hard {
             let mut analysis = Analysis::default();
             let cost = match analysis.run(&task.root, task.openings.iter().copied(), params) {
                 Finding::Refuted(..) => return Break(Verdict::Unsolvable),

@@ -3,22 +3,24 @@
 use std::ops::ControlFlow::Break;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
+use fearless_simd::Level;
 
 use super::budget::{Budget, Spent};
 use super::call::Call;
 use super::count::{Count, CountOptions, Counter};
 use super::inspection::refute;
+use super::lanes;
 use super::monitor::{Monitor, Poll, Request};
-use super::options::{Limits, Options};
+use super::options::{Limits, Options, Strategy};
 use super::outcome::Outcome;
+use super::outcomes::Outcomes;
 use super::pool::Permits;
 use super::schedule::{self, State};
+use super::suspended::{Resumable, Suspended};
 use super::task::{Resources, Task};
-use super::verdict::{Limit, Verdict};
-use crate::position::{Position, with_word};
-use crate::puzzle::{Board, Cell, Replay, Solution, verify};
+use super::verdict::{Limit, Status, Verdict};
+use crate::position::{Opening, Position, with_word};
+use crate::puzzle::{Board, Boards, Replay, Solution, first_wrong, verify};
 
 /// Solves one board. To solve many, keep a [`Solver`], or see [`corpus`](crate::corpus).
 ///
@@ -59,24 +61,6 @@ pub struct Solver {
     resources: Resources,
 }
 
-/// All that a search or a count needs to go on. It holds no thread and no reserved memory.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Suspended {
-    spent: Spent,
-    search: Option<State>,
-    counter: Option<Counter>,
-}
-
-impl Suspended {
-    /// The time spent on the board so far.
-    pub fn elapsed(&self) -> Duration {
-        self.spent.elapsed
-    }
-}
-
-/// A result, or the search that has yet to give it.
-pub type Resumable<T> = Result<T, Box<Suspended>>;
-
 impl Solver {
     /// A solver. It starts threads only when a board is hard enough to need them.
     pub fn new(options: Options) -> Self {
@@ -94,39 +78,6 @@ impl Solver {
     /// [`Self::solve`] with limits, cancellation or progress of its own.
     pub fn solve_with(&self, board: &Board, call: Call) -> Outcome {
         self.call(call, |limits, from, poll| self.solve_resumable(board, limits, from, poll))
-    }
-
-    /// Solves a batch in parallel. The threads that run out of boards help with the last ones.
-    ///
-    /// ```
-    /// use pusherboy::{Options, Solver, Status};
-    /// let outcomes = Solver::new(Options::new()).solve_all(&pusherboy::parse("3 1 ..a  3 1 .a.")?);
-    /// assert!(outcomes.iter().map(|it| it.status()).eq([Status::Solved, Status::Unsolvable]));
-    /// # Ok::<(), pusherboy::format::InputError>(())
-    /// ```
-    pub fn solve_all(&self, boards: &[Board]) -> Vec<Outcome> {
-        let (threads, limits) =
-            (self.resources.pool.threads().min(boards.len()), self.options().limits());
-        let mut outcomes = vec![None; boards.len()];
-        let size = (boards.len() / (256 * threads).max(1)).clamp(1, 256);
-        let jobs = Mutex::new(boards.chunks(size).zip(outcomes.chunks_mut(size)));
-        let work = || {
-            let (_permit, mut poll) = (self.acquire(), |_| Request::Continue);
-            let jobs = std::iter::from_fn(|| jobs.lock().next());
-            for (board, outcome) in jobs.flat_map(|(boards, outcomes)| boards.iter().zip(outcomes))
-            {
-                *outcome =
-                    Some(self.resume_to_end(|from| {
-                        self.solve_resumable(board, limits, from, &mut poll)
-                    }));
-            }
-        };
-        std::thread::scope(|scope| {
-            // If a thread cannot be started, the others do its share.
-            (1..threads).for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, work));
-            work();
-        });
-        outcomes.into_iter().flatten().collect()
     }
 
     /// Searches on from a game in play, under its edge rule. An answer starts where the pusher is.
@@ -170,7 +121,9 @@ impl Solver {
                 *answer = from_pusher(answer);
             }
             match verdict {
-                Verdict::Suspended => Err(Box::new(Suspended { spent, search, counter: None })),
+                Verdict::Suspended => {
+                    Err(Box::new(Suspended { spent, search, ..Suspended::default() }))
+                }
                 _ => Ok(Outcome::new(verdict, spent, game.blocks(), None)),
             }
         })
@@ -226,6 +179,31 @@ impl Solver {
         }
     }
 
+    /// The way into the search: decides the boards that lanes can, and leaves the others open.
+    pub(crate) fn solve_batch(&self, boards: &Boards, limits: Limits, outcomes: &mut Outcomes) {
+        let (options @ &Options { edge, strategy, .. }, level) = (self.options(), Level::new());
+        outcomes.reset(boards);
+        if strategy != Strategy::Beam {
+            lanes::search(level, boards, options, limits, outcomes);
+        }
+        let answers = boards.iter().enumerate().filter_map(|(index, board)| {
+            let (start, moves) = outcomes.game(index);
+            (outcomes[index].status == Status::Solved && board.blocks > 0)
+                .then_some((board, start, moves))
+        });
+        if let Some((board, start, moves)) = first_wrong(level, edge, answers) {
+            let answer = Solution::new(start, moves.into());
+            panic!("bug: the search gave {answer} for {:?} under {edge}", board.to_board());
+        }
+    }
+
+    /// Searches a board as a batch of one.
+    fn begin(&self, board: &Board, limits: Limits) -> Resumable<Outcome> {
+        let (batch, mut outcomes) = (Boards::from_iter([board]), Outcomes::default());
+        self.solve_batch(&batch, limits, &mut outcomes);
+        outcomes.get(0, batch.get(0), self.options().edge)
+    }
+
     /// [`Self::solve`] for a thread that holds a permit, from the start or `from` a suspension.
     pub(crate) fn solve_resumable(
         &self,
@@ -234,12 +212,18 @@ impl Solver {
         from: Option<Box<Suspended>>,
         poll: Poll,
     ) -> Resumable<Outcome> {
-        let (spent, mut search) = from.map(|from| (from.spent, from.search)).unwrap_or_default();
+        let Suspended { spent, openings, mut search, .. } =
+            match from.map_or_else(|| self.begin(board, limits), Err) {
+                Ok(outcome) => return Ok(outcome),
+                Err(open) => *open,
+            };
         let budget = Budget::start(limits, board.blocks(), spent);
-        let verdict = self.search(board, &budget, &mut search, &mut Monitor::new(poll));
+        let verdict = self.search(board, openings, &budget, &mut search, &mut Monitor::new(poll));
         let mut spent = budget.finish();
         match verdict {
-            Verdict::Suspended => return Err(Box::new(Suspended { spent, search, counter: None })),
+            Verdict::Suspended => {
+                return Err(Box::new(Suspended { spent, search, ..Suspended::default() }));
+            }
             Verdict::Stopped(_) if spent.best.is_none() => {
                 let start = board.cells().find(|&cell| board.pile(cell) == Some(0));
                 spent.best = start.map(|start| (board.blocks(), Solution::new(start, Vec::new())));
@@ -262,38 +246,39 @@ impl Solver {
         if board.blocks() == 0 {
             return Ok(Count::of_empty(board, wanted));
         }
-        let Suspended { spent, mut search, mut counter } =
-            from.map(|from| *from).unwrap_or_default();
-        let budget = Budget::start(limits, board.blocks(), spent);
-        let mut monitor = Monitor::new(poll);
-        let mut known = None;
-        if counter.is_none() {
-            match self.search(board, &budget, &mut search, &mut monitor) {
-                Verdict::Solved(answer) => (known, search) = (Some(answer), None),
-                Verdict::Stopped(limit) => return Ok(Count::none(Some(limit))),
-                Verdict::Unsolvable => return Ok(Count::none(None)),
-                Verdict::Suspended => {}
+        let (spent, mut counter, known) = match from {
+            Some(from) if from.counter.is_some() => (from.spent, from.counter, None),
+            from => {
+                let outcome = self.solve_resumable(board, limits, from, poll)?;
+                let Some(answer) = outcome.solution() else {
+                    return Ok(Count::none(outcome.limit()));
+                };
+                let spent =
+                    Spent { elapsed: outcome.elapsed(), nodes: outcome.nodes(), best: None };
+                (spent, None, Some(answer.clone()))
             }
-        }
+        };
+        let budget = Budget::start(limits, board.blocks(), spent);
         let count = with_word!(board, W => {
             let task = Task::new(Position::<W>::new(board, self.options().edge), None, &self.resources, &budget);
             counter = counter.or(known.map(|known| Counter::new(&task, known)));
-            counter.as_mut().and_then(|counter| counter.run(&task, wanted, &mut monitor))
+            counter.as_mut().and_then(|counter| counter.run(&task, wanted, &mut Monitor::new(poll)))
         });
-        count.ok_or_else(|| Box::new(Suspended { spent: budget.finish(), search, counter }))
+        count.ok_or_else(|| {
+            Box::new(Suspended { spent: budget.finish(), counter, ..Suspended::default() })
+        })
     }
 
     fn search(
         &self,
         board: &Board,
+        openings: Option<Vec<Opening>>,
         budget: &Budget,
         state: &mut Option<State>,
         monitor: &mut Monitor,
     ) -> Verdict {
-        let Break(verdict) = match board.blocks() {
-            0 => Break(Verdict::Solved(Solution::new(Cell::new(0, 0), Vec::new()))),
-            _ => schedule::solve(board, &self.resources, budget, state, monitor),
-        };
+        let Break(verdict) =
+            schedule::solve(board, openings, &self.resources, budget, state, monitor);
         let edge = self.options().edge;
         match &verdict {
             Verdict::Solved(solution) => {

@@ -31,22 +31,18 @@ fn every_strategy_agrees_with_the_plain_search() {
 }
 
 #[test]
-fn best_first_search_skips_only_positions_that_it_has_had() {
-    let mut proofs = 0;
-    for (board, edge) in boards(2000, 8, 16) {
+fn best_first_search_finds_answers_and_claims_no_proof() {
+    let mut answers = 0;
+    for (board, edge) in boards(600, 8, 16) {
         with_task::<u32, _>(&board, Options::new().edge(edge).fine_grained(), |task| {
             if let Break(verdict) = BestFirst::search(task) {
-                let proved = verdict == Verdict::Unsolvable;
-                assert_eq!(
-                    proved,
-                    expected(&board, edge) == Status::Unsolvable,
-                    "{board:?} {edge}"
-                );
-                proofs += usize::from(proved && task.budget.nodes() > 50);
+                let Verdict::Solved(answer) = verdict else { panic!("{verdict:?} for {board:?}") };
+                assert_eq!(crate::verify(&board, &answer, edge), Ok(()), "{board:?} {edge}");
+                answers += usize::from(board.blocks() > 10);
             }
         });
     }
-    assert!(proofs > 100, "only {proofs} proofs needed a search");
+    assert!(answers > 100, "only {answers} answers needed a guide");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod imitation;
 mod model;
 mod optimiser;
 mod samples;
+mod score;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
@@ -17,6 +18,7 @@ use backup::Backup;
 use game::{Player, Weights};
 use imitation::Imitation;
 use optimiser::{Optimiser, add};
+pub use score::train_score;
 
 /// Fixed, so that the weights do not depend on the number of threads.
 const SHARDS: usize = 2;

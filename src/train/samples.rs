@@ -1,6 +1,6 @@
 //! The boards that the network learns from: generated, of mixed sizes, shapes and styles.
 
-use crate::generate::{Attempt, Generated, Recipe, Rng};
+use crate::generate::{Attempt, Generated, Play, Recipe, Rng};
 use crate::puzzle::{Board, EdgeRule, Solution};
 use crate::search::eval::aim::Aim;
 
@@ -47,4 +47,21 @@ pub fn draw(rng: &mut Rng, aim: Aim) -> (Board, Solution, EdgeRule) {
             return (board, answer, edge);
         }
     }
+}
+
+/// A board of the recipe's size with its answer, under any rule and in any style.
+pub fn in_any_style(rng: &mut Rng, recipe: Recipe) -> Option<(Board, Solution, EdgeRule)> {
+    let edge = rng.pick(&[EdgeRule::Clear, EdgeRule::Clear, EdgeRule::Forbid, EdgeRule::Stay]);
+    let mut recipe = recipe.edge(edge).seed(1 << 40 | rng.below(1 << 30) as u64);
+    if rng.chance(0.6) {
+        recipe = recipe.tall((0.2 + rng.unit()).min(1.0)).merge(0.6 * rng.unit().powi(2));
+        recipe = recipe.border(rng.chance(0.3));
+    }
+    if rng.chance(0.4) {
+        recipe = recipe.play(Play::Forward);
+    } else if edge != EdgeRule::Forbid && rng.chance(0.2) {
+        recipe = recipe.over_edge(0.3 * rng.unit());
+    }
+    let Generated { board, answer, .. } = Attempt::new(&recipe, 0).made?;
+    Some((board, answer?, edge))
 }

@@ -93,7 +93,7 @@ fn json_results_have_the_promised_fields() {
         json!({"index": 1, "status": "invalid", "error": error}),
         json!({"index": 2, "status": "unsolvable", "reason": "stranded", "cells": [[0, 1]]}),
         json!({"index": 3, "status": "solved", "row": 0, "col": 0, "moves": ""}),
-        json!({"index": 4, "id": "sample", "status": "unknown", "limit": "nodes", "left": 2, "log10_nodes": 0.78, "best": {"row": 3, "col": 1, "moves": "D"}}),
+        json!({"index": 4, "id": "sample", "status": "unknown", "limit": "nodes", "left": 1, "log10_nodes": 0.78, "best": {"row": 3, "col": 1, "moves": "DU"}}),
     ];
     assert_eq!(results, expected);
 }

@@ -1,20 +1,24 @@
-//! Cyclic best-first search: a beam for small boards, which drops nothing and never starts again.
+//! Cyclic best-first search: a beam for small boards, which never starts again.
 //!
 //! Each layer queues all its positions by score. A cycle takes the best one from each layer in
 //! turn and queues its children in the next, so the beam is one wider after each cycle and no work
-//! is repeated. From the last layer, the rest of the game is searched in full.
+//! is repeated. From the last layer, the lanes search the rest of the game under a bound, so it
+//! proves nothing.
 
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow::{self, Break, Continue};
+
+use fearless_simd::Level;
 
 use super::cursor::{Cursor, Layer};
 use super::expansion::Candidates;
 use super::paths::{Leaf, PathArena, SEGMENT, Segment};
 use crate::position::Word;
 use crate::puzzle::Direction;
-use crate::search::exact::{Trace, bounded_dfs};
 use crate::search::key_map::KeyMap;
+use crate::search::lanes;
 use crate::search::task::Task;
+use crate::search::trace::Trace;
 use crate::search::verdict::Verdict;
 
 /// More than the openings of any board that it takes, or the children of one stride.
@@ -30,8 +34,7 @@ pub struct BestFirst<'a, W: Word> {
     queues: Vec<BinaryHeap<(i32, u64, u32)>>,
     candidates: Candidates,
     trace: Trace,
-    /// The positions already taken from a queue. Skipping one is sound: it is the very same position,
-    /// and all that follows from it has been searched or is queued.
+    /// The positions already taken from a queue.
     seen: KeyMap<()>,
     key: Vec<u16>,
     work: u64,
@@ -41,13 +44,10 @@ pub struct BestFirst<'a, W: Word> {
 type Step<T = ()> = ControlFlow<Option<Verdict>, T>;
 
 impl<W: Word> BestFirst<'_, W> {
-    /// Gives no verdict if the board is too large, or too hard for one thread in a moment.
+    /// Gives no verdict if the board is too large, or if one thread finds no answer in a moment.
     pub fn search(task: &Task<W>) -> ControlFlow<Verdict> {
         let (stride, ending) = (task.params.best_first_stride, task.params.best_first_ending);
-        // A board that has outlasted a long probe probably needs a proof, which no order shortens.
-        let guided =
-            if task.root.blocks() > task.params.probe_blocks { task.root.blocks() - 1 } else { 0 };
-        let last = guided.saturating_sub(ending).next_multiple_of(stride);
+        let last = task.root.blocks().saturating_sub(ending + 1).next_multiple_of(stride);
         if last >= SEGMENT {
             return Continue(());
         }
@@ -65,17 +65,14 @@ impl<W: Word> BestFirst<'_, W> {
             key: Vec::new(),
             work: 0,
         };
-        match search.run() {
-            Continue(()) => Break(Verdict::Unsolvable),
-            Break(verdict) => verdict.map_or(Continue(()), Break),
-        }
+        search.run().break_value().flatten().map_or(Continue(()), Break)
     }
 
     /// Cycles until every queue is empty.
     fn run(&mut self) -> Step {
         let openings: Vec<_> = Leaf::openings(self.task.openings.len()).collect();
         self.expand(&openings, &Layer::new(self.task, self.task.aim, &NO_ARENA, 0, 0), 0)?;
-        while let Some(top) = self.queues.iter().position(|queue| !queue.is_empty()) {
+        while self.queues.iter().any(|queue| !queue.is_empty()) {
             self.task.budget.check().map_break(Some)?;
             for (index, layer) in self.layers.iter().enumerate() {
                 let Some((_, moves, before)) = self.queues[index].pop() else { continue };
@@ -85,10 +82,7 @@ impl<W: Word> BestFirst<'_, W> {
                 if !self.seen.insert(&self.key, ()) {
                     continue;
                 }
-                // With all the layers above it empty, the last but one is probably part of a
-                // proof. Scoring its children would order work that all has to be done.
-                let skips_scoring = index == top && top > 0 && index + 2 == self.layers.len();
-                if skips_scoring || index + 1 == self.layers.len() {
+                if index + 1 == self.layers.len() {
                     self.finish(&leaf, layer)?;
                 } else {
                     self.expand(&[leaf], layer, index + 1)?;
@@ -113,12 +107,13 @@ impl<W: Word> BestFirst<'_, W> {
         if *cut_short { Break(None) } else { Continue(()) }
     }
 
-    /// Searches all that follows from `leaf`.
+    /// Searches the ending that follows from `leaf`.
     fn finish(&mut self, leaf: &Leaf, layer: &Layer) -> Step {
         let (nodes, fewest_left) = (self.nodes_left()?, self.trace.fewest_left);
         self.trace.nodes_left = nodes;
         let position = self.cursor.visit(leaf, layer);
-        let untried = bounded_dfs(position, position.moves(), &mut self.trace, self.task.params);
+        let bound = Some(self.task.params.ending_bound);
+        let untried = lanes::dfs(Level::new(), position, position.moves(), bound, &mut self.trace);
         self.task.budget.spend(nodes - self.trace.nodes_left);
         self.work += nodes - self.trace.nodes_left;
         if self.trace.fewest_left < fewest_left {

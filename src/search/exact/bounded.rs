@@ -1,12 +1,12 @@
-//! A DFS that ends at an answer, or when its nodes run out. It has a scalar and a batched walk.
+//! A DFS that ends at an answer, or when its nodes run out. It walks small positions in lanes.
 
 use fearless_simd::Level;
 
-use super::batched::{self, Root};
-use super::trace::Trace;
 use crate::position::{Arrival, Flow, Moves, Position, Visitor, Word};
 use crate::puzzle::Direction;
+use crate::search::lanes;
 use crate::search::params::Params;
+use crate::search::trace::Trace;
 
 /// The deepest that the scalar walk recurses. The path above it lives on the heap.
 const MAX_RECURSION: usize = 256;
@@ -20,8 +20,8 @@ pub fn bounded_dfs<W: Word>(
     trace: &mut Trace,
     params: &Params,
 ) -> Option<Moves> {
-    if batched::suits(position.width(), position.height(), position.blocks(), params) {
-        return Root::new(position, moves).walk(Level::new(), trace).untried;
+    if position.blocks() <= params.lane_blocks {
+        return lanes::dfs(Level::new(), position, moves, None, trace);
     }
     // Every move takes a block and a node, so either bounds the recursion.
     let is_deep = position.blocks() > MAX_RECURSION;

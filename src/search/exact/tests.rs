@@ -2,20 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use super::batched::Root;
+use super::bounded::bounded_dfs;
 use super::*;
 use crate::position::{Moves, Opening, Position};
 use crate::puzzle::{Board, Direction, EdgeRule, Replay, verify};
+use crate::search::lanes;
 use crate::search::options::Options;
 use crate::search::params::Params;
 use crate::search::testing::with_task;
+use crate::search::trace::Trace;
 use crate::search::verdict::Verdict;
 use crate::testing::{boards, levels, sparse_boards};
 
-/// The walk that never batches, in pieces small enough to stop at every depth.
-const SCALAR: Params = Params { batched_blocks: 0, ..Params::FINE };
+/// The scalar walk alone, in pieces small enough to stop at every depth.
+const SCALAR: Params = Params { lane_blocks: 0, ..Params::FINE };
 /// Both walks as a large board has them: the scalar one above 64 blocks.
-const MIXED: Params = Params { batched_blocks: 64, quota: 50, ..Params::FINE };
+const MIXED: Params = Params { lane_blocks: 64, quota: 50, ..Params::FINE };
 
 type Path = Vec<Direction>;
 
@@ -75,9 +77,9 @@ fn split_and_resumed_subproblems_cover_the_plain_tree() {
                 (Verdict::Solved(answer), ..) => assert_eq!(verify(&board, &answer, edge), Ok(())),
                 (verdict, nodes, left) => {
                     assert_eq!((verdict, left), (Verdict::Unsolvable, fewest), "{board:?} {edge}");
-                    // The batched walk visits again what it had visited beyond its stop.
+                    // The walk in lanes visits again what it had visited beyond its stop.
                     let has_visited_all =
-                        if params.batched_blocks == 0 { nodes == tree } else { nodes >= tree };
+                        if params.lane_blocks == 0 { nodes == tree } else { nodes >= tree };
                     assert!(has_visited_all, "{nodes} of {tree} nodes: {board:?} {edge}");
                 }
             }
@@ -138,10 +140,10 @@ fn a_stop_of_the_scalar_walk_leaves_all_the_rest_untried() {
 }
 
 #[test]
-fn a_stop_of_the_batched_walk_leaves_all_the_rest_untried() {
+fn a_stop_of_the_walk_in_lanes_leaves_all_the_rest_untried() {
     for level in levels() {
         let walk = |position: &mut Position<u128>, trace: &mut Trace| {
-            Root::new(position, position.moves()).walk(level, trace).untried
+            lanes::dfs(level, position, position.moves(), None, trace)
         };
         let stops = boards(150, 9, 18).map(|(board, edge)| check_stops(&board, edge, walk));
         assert!(stops.sum::<usize>() > 500);

@@ -7,11 +7,11 @@ use super::bounded::bounded_dfs;
 use super::cuts::Cuts;
 use super::frontier::{Frame, Subproblem};
 use super::table::Table;
-use super::trace::Trace;
 use crate::position::{Moves, Position, Undo, Word};
 use crate::puzzle::{Direction, Solution};
 use crate::search::analysis::Analysis;
 use crate::search::task::Task;
+use crate::search::trace::Trace;
 
 /// What an exact search is for.
 #[derive(Clone, Copy)]

@@ -1,0 +1,231 @@
+//! Which attempts the boards of a batch get, and what follows from each.
+//!
+//! A board is first searched under bounds, each looser than the last. They find most answers soon,
+//! but prove nothing if they drop a position. Once a full search would cost little more than they
+//! have, its piles are searched in full, the cheapest first. A board that outlasts its share of
+//! nodes stays open, with the openings that are not yet proved lost.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::time::Instant;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::bound::Bound;
+use super::cells::{NARROW, WIDE};
+use super::roots::{Piles, Roots};
+use super::sweep::{Attempt, CAPACITY, Coverage, Sweep, Tracer};
+use crate::position::Opening;
+use crate::puzzle::Boards;
+use crate::search::options::{Limits, Options, Strategy};
+use crate::search::outcomes::Outcomes;
+use crate::search::verdict::Status;
+
+/// The lanes that a sweep aims at in its widest layer. Fewer would leave vectors half empty in the
+/// others, and more would lead to evictions.
+const SWEEP_WIDTH: usize = CAPACITY * 3 / 8;
+
+struct Lists {
+    sweep: Sweep,
+    tracers: Vec<Tracer>,
+    /// The attempts that are being made. They have one bound, or none.
+    current: Vec<Attempt>,
+    /// Those that wait for the next bound, and those that will have none.
+    bounded: Vec<Attempt>,
+    full: Vec<Attempt>,
+}
+
+thread_local! {
+    /// Setting these up takes longer than searching a small board.
+    static SCRATCH: RefCell<(Roots<NARROW>, Roots<WIDE>, Lists)> = {
+        let (tracers, current, bounded, full) = Default::default();
+        let lists = Lists { sweep: Sweep::new(), tracers, current, bounded, full };
+        RefCell::new((Roots::new(), Roots::new(), lists))
+    };
+}
+
+/// Searches the boards that suit the lanes, and notes in `outcomes` all that it finds.
+pub fn search(
+    level: Level,
+    boards: &Boards,
+    options: &Options,
+    limits: Limits,
+    outcomes: &mut Outcomes,
+) {
+    SCRATCH.with_borrow_mut(|(narrow, wide, lists)| {
+        // A panic may have left some behind.
+        [&mut lists.current, &mut lists.bounded, &mut lists.full].into_iter().for_each(Vec::clear);
+        lists.tracers.clear();
+        let clock = Instant::now();
+        let clock =
+            Search { level, options, limits, roots: narrow, lists, outcomes, clock }.run(boards);
+        Search { level, options, limits, roots: wide, lists, outcomes, clock }.run(boards);
+    });
+}
+
+/// The search of the boards whose cells have `N` planes.
+struct Search<'a, const N: usize> {
+    level: Level,
+    options: &'a Options,
+    limits: Limits<'a>,
+    roots: &'a mut Roots<N>,
+    lists: &'a mut Lists,
+    outcomes: &'a mut Outcomes,
+    /// Up to when the time has been shared out among the boards.
+    clock: Instant,
+}
+
+impl<const N: usize> Search<'_, N> {
+    fn run(mut self, boards: &Boards) -> Instant {
+        let &Options { edge, params, strategy, .. } = self.options;
+        self.roots.load(self.level, edge, boards, params.lane_blocks);
+        dispatch!(self.level, simd => {
+            for root in 0..self.roots.boards.len() {
+                let is_large = self.roots.boards[root].blocks.len() >= params.scored_blocks;
+                self.plan(simd, root, is_large && strategy == Strategy::Auto);
+            }
+        });
+        for (number, &bound) in params.bounds.iter().enumerate() {
+            std::mem::swap(&mut self.lists.current, &mut self.lists.bounded);
+            self.make_attempts(Some(bound), number + 1 < params.bounds.len());
+        }
+        while !self.lists.full.is_empty() {
+            std::mem::swap(&mut self.lists.current, &mut self.lists.full);
+            self.make_attempts(None, false);
+        }
+        for root in &self.roots.boards {
+            if self.outcomes[root.index].status == Status::Unknown {
+                self.outcomes.leave_openings(root.index, self.roots.openings(root));
+            }
+        }
+        self.clock
+    }
+
+    /// Lists the next attempt of a root that has no answer yet, if its limits allow one.
+    #[inline(always)]
+    fn plan<S: Simd>(&mut self, simd: S, root: usize, is_bounded: bool) {
+        let (board, Limits { timeout, max_nodes, .. }) = (&self.roots.boards[root], self.limits);
+        let (outcome, max_nodes) = (&mut self.outcomes[board.index], max_nodes.unwrap_or(u64::MAX));
+        if board.open == 0 {
+            // Every opening has been searched in full, and none has led to an answer.
+            return outcome.status = Status::Unsolvable;
+        } else if outcome.nodes >= max_nodes.min(self.options.params.lane_share)
+            || timeout.is_some_and(|timeout| outcome.elapsed() >= timeout)
+        {
+            return;
+        }
+        let (list, piles) = if is_bounded {
+            (&mut self.lists.bounded, Piles::MAX >> (Piles::BITS as usize - board.piles.len()))
+        } else {
+            (&mut self.lists.full, self.roots.cheapest_pile(simd, board))
+        };
+        list.push(Attempt::new(root, board.blocks.len(), piles, max_nodes - outcome.nodes));
+    }
+
+    /// Makes the current attempts, in as many sweeps as it takes.
+    fn make_attempts(&mut self, bound: Option<Bound>, has_looser_bound: bool) {
+        self.lists.current.sort_unstable_by_key(|attempt| Reverse(attempt.blocks));
+        // How many go in a sweep changes no result. Each is expected to take so many lanes.
+        let expected =
+            |attempt: &Attempt| bound.map_or(1 << (attempt.blocks / 4), |bound| bound.width);
+        let (mut done, mut room, Limits { cancel, deadline, .. }) = (0, SWEEP_WIDTH, self.limits);
+        while done < self.lists.current.len()
+            && !cancel.is_cancelled()
+            && deadline.is_none_or(|deadline| self.clock < deadline)
+        {
+            let (Lists { sweep, current, .. }, mut group, mut taken) =
+                (&mut *self.lists, done..done, 0);
+            while taken < room && group.len() < SWEEP_WIDTH && group.end < current.len() {
+                (taken, group.end) = (taken + expected(&current[group.end]), group.end + 1);
+            }
+            let widest = sweep.run(
+                (self.level, self.options.edge),
+                self.roots,
+                &mut current[group.clone()],
+                bound,
+            );
+            // Widths vary a lot, so the room goes only part of the way to what would have fitted.
+            room = (3 * room + (taken * SWEEP_WIDTH / widest.max(1)).min(4 * room))
+                .div_ceil(4)
+                .min(1 << 20);
+            dispatch!(self.level, simd => self.conclude(simd, group.clone(), bound.is_some(), has_looser_bound));
+            self.trace(group.start);
+            done = self.requeue(group);
+        }
+        self.lists.current.clear();
+    }
+
+    /// Notes what the attempts of a sweep have found, and plans the next.
+    #[inline(always)]
+    fn conclude<S: Simd>(
+        &mut self,
+        simd: S,
+        group: Range<usize>,
+        was_bounded: bool,
+        has_looser_bound: bool,
+    ) {
+        let began = std::mem::replace(&mut self.clock, Instant::now());
+        let nodes: u32 = self.lists.sweep.nodes.iter().map(|nodes| nodes + 1).sum();
+        let nanos_per_1024 = 1024 * (self.clock - began).as_nanos() as u64 / u64::from(nodes);
+        let (params, has_limit) = (self.options.params, self.limits.has_any());
+        for (number, at) in group.enumerate() {
+            let Lists { sweep, tracers, current, .. } = self.lists;
+            let (attempt, nodes) = (&current[at], u64::from(sweep.nodes[number]));
+            let outcome = &mut self.outcomes[self.roots.boards[attempt.root].index];
+            outcome.nanos += nanos_per_1024 * (nodes + 1) / 1024;
+            if attempt.coverage == Coverage::Evicted {
+                continue;
+            }
+            outcome.nodes += nodes;
+            let best = sweep.best(number, attempt, outcome.moves.end);
+            let (left, is_better) = (best.left, best.left < outcome.left);
+            outcome.left = outcome.left.min(left);
+            // A game that does not win is of use only as the best of a board that reaches a limit.
+            if left == 0 || (has_limit && is_better) {
+                tracers.push(best);
+            }
+            let (root, tree) = (attempt.root, attempt.tree);
+            if left == 0 {
+                outcome.status = Status::Solved;
+            } else if attempt.coverage == Coverage::Complete {
+                self.roots.boards[root].open &= !attempt.piles;
+                self.plan(simd, root, false);
+            } else if has_looser_bound && tree > params.tree_ratio * outcome.nodes as f32 {
+                self.plan(simd, root, true);
+            } else if was_bounded && tree <= params.lane_share as f32 {
+                self.plan(simd, root, false);
+            }
+        }
+    }
+
+    /// Writes down the games of the tracers. The attempts of their sweep begin at `first`.
+    fn trace(&mut self, first: usize) {
+        let Lists { sweep, tracers, current, .. } = self.lists;
+        sweep.trace(tracers, &mut self.outcomes.moves);
+        for tracer in tracers.drain(..) {
+            let (attempt, direction) =
+                (&current[first + tracer.attempt], self.outcomes.moves[tracer.place]);
+            let root = &self.roots.boards[attempt.root];
+            let pile = root.places(attempt.piles).nth(sweep.pile(&tracer)).expect("it began there");
+            let (pile, outcome) = (self.roots.cell(pile), &mut self.outcomes[root.index]);
+            (outcome.start, outcome.moves.start) =
+                (Opening::new(pile, direction).start(), tracer.place);
+        }
+    }
+
+    /// Moves the evicted attempts of a `group` to its end, afresh. Gives the place of the first.
+    fn requeue(&mut self, group: Range<usize>) -> usize {
+        let (attempts, mut first) = (&mut self.lists.current, group.end);
+        for at in group.rev() {
+            if let Attempt {
+                root, blocks, piles, nodes_left, coverage: Coverage::Evicted, ..
+            } = attempts[at]
+            {
+                first -= 1;
+                attempts[first] = Attempt::new(root, blocks, piles, nodes_left);
+            }
+        }
+        first
+    }
+}

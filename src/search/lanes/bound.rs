@@ -1,0 +1,111 @@
+//! Drops the moves whose cost is above their board's bound.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::cells::{LANES, Vector, first_lanes, ones};
+use super::layer::{At, Layer, Track};
+
+/// How much of each layer a board keeps.
+#[derive(Clone, Copy, Debug)]
+pub struct Bound {
+    /// How much more than the cheapest move of the layer a move may cost.
+    pub margin: u8,
+    /// The margin is narrowed until about so many positions keep a move.
+    pub width: usize,
+    /// Layers of no more blocks than this have no bound.
+    pub unscored: usize,
+}
+
+/// The bounds of a layer's lanes.
+pub struct Bounds<const W: usize> {
+    /// The cost of each lane's cheapest move.
+    pub cheapest: Track<W>,
+    /// The most that a move may cost.
+    highest: Track<W>,
+    dropped: Track<W>,
+}
+
+impl<const W: usize> Bounds<W> {
+    pub fn new() -> Box<Self> {
+        Box::new(Self { cheapest: [0; W], highest: [0; W], dropped: [0; W] })
+    }
+
+    /// Sets the bound of one board's `lanes`. Boards are set in the order of their lanes.
+    #[inline(always)]
+    pub fn set<S: Simd>(
+        &mut self,
+        simd: S,
+        lanes: Range<usize>,
+        bound: Bound,
+        layer: &mut Layer<W>,
+    ) {
+        let (whole, odd) = self.cheapest[lanes.clone()].as_chunks::<LANES>();
+        let last = At(simd, lanes.end - odd.len()).read(&self.cheapest);
+        let costs = Costs { whole, last: last | !ones(first_lanes(simd, odd.len())) };
+        let least = costs.least();
+        let mut highest = least.saturating_add(bound.margin);
+        while lanes.len() > bound.width
+            && highest > least
+            && costs.count_up_to(highest) > bound.width
+        {
+            highest = least.max(highest.saturating_sub(3));
+        }
+        for lane in lanes.step_by(LANES) {
+            At(simd, lane).write(&mut layer.least_cost, Vector::splat(simd, least));
+            At(simd, lane).write(&mut self.highest, Vector::splat(simd, highest));
+        }
+    }
+
+    /// Takes the moves that cost too much out of the ways of so many lanes.
+    pub fn apply(&mut self, level: Level, lanes: usize, layer: &Layer<W>, ways: &mut Track<W>) {
+        dispatch!(level, simd => {
+            for lane in (0..lanes).step_by(LANES) {
+                let at = At(simd, lane);
+                let (highest, mut too_costly) = (at.read(&self.highest), Vector::splat(simd, 0));
+                for (direction, costs) in layer.costs.iter().enumerate() {
+                    too_costly |= ones(at.read(costs).simd_gt(highest)) & 1 << direction;
+                }
+                let all = at.read(ways);
+                at.write(ways, all & !too_costly);
+                at.write(&mut self.dropped, (all & too_costly).count_ones());
+            }
+        });
+    }
+
+    /// The moves that have been taken from some lanes.
+    #[inline(always)]
+    pub fn dropped(&self, lanes: Range<usize>) -> u32 {
+        self.dropped[lanes].iter().map(|&count| u32::from(count)).sum()
+    }
+}
+
+/// The cheapest costs of one board's lanes. The last vector is filled up with the highest cost.
+struct Costs<'a, S: Simd> {
+    whole: &'a [[u8; LANES]],
+    last: Vector<S>,
+}
+
+impl<S: Simd> Costs<'_, S> {
+    #[inline(always)]
+    fn least(&self) -> u8 {
+        let mut least = self.last;
+        for costs in self.whole {
+            least = least.min(Vector::load_array_ref(least.simd, costs));
+        }
+        least.reduce_min()
+    }
+
+    #[inline(always)]
+    fn count_up_to(&self, cost: u8) -> usize {
+        let mut count = self.last.simd_le(cost).to_bitmask().count_ones();
+        for costs in self.whole {
+            count += Vector::load_array_ref(self.last.simd, costs)
+                .simd_le(cost)
+                .to_bitmask()
+                .count_ones();
+        }
+        count as usize
+    }
+}

@@ -1,0 +1,176 @@
+//! The depth-first walk of one position's subtree.
+//!
+//! It plays some moves of the deepest layer that has any into the next one. So it visits the same
+//! tree as the scalar walk, and all that is left at any time lies after one path.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+
+use super::bound::{Bound, Bounds};
+use super::cells::{NARROW, WIDE, pack, planes_for};
+use super::layer::{At, Layer, MARGIN};
+use super::move_list::MoveList;
+use super::play::{look, play};
+use super::score::score;
+use crate::position::{Moves, Position, Word};
+use crate::puzzle::{Cell, Direction, MOST_BLOCKS};
+use crate::search::trace::Trace;
+
+/// The most positions in a layer.
+pub const WIDTH: usize = 512;
+const W: usize = WIDTH + MARGIN;
+
+struct Frame {
+    layer: Box<Layer<W>>,
+    list: MoveList<W>,
+    /// The places of the moves that have not been played.
+    untried: Range<usize>,
+    /// The place, in the list above, of the move that led to the first lane.
+    origin: usize,
+}
+
+thread_local! {
+    /// By the number of blocks. Setting them up takes longer than searching a small subtree.
+    static FRAMES: RefCell<(Vec<Frame>, Box<Bounds<W>>)> = RefCell::new((Vec::new(), Bounds::new()));
+}
+
+/// Searches all that follows from `moves`, or what a `bound` leaves of it. If it stops early, gives
+/// those that it has not tried.
+pub fn dfs<B: Word>(
+    level: Level,
+    position: &Position<B>,
+    moves: Moves,
+    bound: Option<Bound>,
+    trace: &mut Trace,
+) -> Option<Moves> {
+    FRAMES.with_borrow_mut(|(frames, bounds)| {
+        let new = || Frame { layer: Layer::new(), list: MoveList::new(), untried: 0..0, origin: 0 };
+        frames.resize_with(frames.len().max(position.blocks() + 1), new);
+        let frames = &mut frames[..=position.blocks()];
+        match planes_for(position.width(), position.height()) {
+            NARROW => walk::<NARROW, B>(level, position, moves, bound, (frames, bounds), trace),
+            _ => walk::<WIDE, B>(level, position, moves, bound, (frames, bounds), trace),
+        }
+    })
+}
+
+fn walk<const N: usize, B: Word>(
+    level: Level,
+    position: &Position<B>,
+    moves: Moves,
+    bound: Option<Bound>,
+    (frames, bounds): (&mut [Frame], &mut Bounds<W>),
+    trace: &mut Trace,
+) -> Option<Moves> {
+    let (mut blocks, mut visited) = (position.blocks(), 0);
+    start::<N, B>(level, position, moves, &mut frames[blocks]);
+    // A frame with a new best position. Its path is read once, when the descent ends.
+    let mut best = None;
+    while let Some(frame) = frames.get(blocks) {
+        if (frame.untried.is_empty() || trace.nodes_left == 0)
+            && let Some(best) = best.take()
+        {
+            note_best(&frames[best..], trace);
+        }
+        if trace.is_won() {
+            return Some(0);
+        } else if frame.untried.is_empty() {
+            blocks += 1;
+            continue;
+        } else if trace.nodes_left == 0 {
+            return Some(note_path(&frames[blocks..], trace));
+        }
+        // Wide layers fill the vectors best, but in an easy subtree they visit nodes past the
+        // answer. So they grow with the search.
+        let width = (WIDTH / 2 + visited / 16).min(WIDTH).min(frame.untried.len());
+        let count = trace.nodes_left.min(width as u64) as usize;
+        let [children, parents] = &mut frames[blocks - 1..=blocks] else { unreachable!() };
+        let places = parents.untried.start..parents.untried.start + count;
+        (children.origin, parents.untried.start) = (places.start, places.end);
+        children.layer.blocks.reserve::<N>(blocks - 1);
+        let bound = bound.filter(|bound| blocks - 1 > bound.unscored);
+        let play = if bound.is_some() { play::<N, true, W> } else { play::<N, false, W> };
+        play(
+            level,
+            (position.edge(), blocks),
+            (&parents.layer, &parents.list),
+            places,
+            (&mut children.layer, &mut children.list.ways),
+        );
+        if let Some(bound) = bound {
+            let (layer, ways) = (&mut children.layer, &mut children.list.ways);
+            score::<N, W>(level, (blocks - 1, count), layer, ways, &mut bounds.cheapest);
+            dispatch!(level, simd => bounds.set(simd, 0..count, bound, layer));
+            bounds.apply(level, count, layer, ways);
+        }
+        children.untried = 0..children.list.list(level, count);
+
+        let nodes = children.list.finished(count);
+        (blocks, visited) = (blocks - 1, visited + nodes);
+        trace.nodes_left -= nodes as u64;
+        if nodes > 0 && blocks < trace.fewest_left {
+            (trace.fewest_left, best) = (blocks, Some(blocks));
+        }
+    }
+    None
+}
+
+/// Puts the position in the first lane.
+fn start<const N: usize, B: Word>(
+    level: Level,
+    position: &Position<B>,
+    moves: Moves,
+    Frame { layer, list, untried, .. }: &mut Frame,
+) {
+    let packed = |cell: Cell| pack::<N>(cell.row as u8, cell.col as u8);
+    let last = packed(Cell::new(position.height() - 1, position.width() - 1));
+    let (mut cells, mut blocks) = ([[0; N]; MOST_BLOCKS], 0);
+    for pile in position.piles() {
+        let height = usize::from(position.pile(pile));
+        cells[blocks..][..height].fill(packed(pile));
+        blocks += height;
+    }
+    layer.blocks.reserve::<N>(blocks);
+    layer.costs.iter_mut().chain([&mut layer.least_cost]).for_each(|costs| costs[0] = 0);
+    layer.put(0, packed(position.pusher()), last, &cells[..blocks]);
+    list.ways[0] = moves & dispatch!(level, simd => look::<_, N, W>(At(simd, 0), blocks, layer)[0]);
+    *untried = 0..list.list(level, 1);
+}
+
+/// The lane of the second frame from which a lane of the first was reached, and by which move.
+fn parent(frames: &[Frame], lane: usize) -> (usize, Direction) {
+    frames[1].list.get(frames[0].origin + lane)
+}
+
+/// Notes the moves to the first position of the first frame.
+fn note_best(frames: &[Frame], trace: &mut Trace) {
+    let first = (0..).find(|&lane| frames[0].list.is_finished(lane));
+    let mut lane = first.expect("the frame has a position");
+    trace.best.clear();
+    for pair in frames.windows(2) {
+        let (above, arrival) = parent(pair, lane);
+        trace.best.extend(pair[0].list.is_finished(lane).then_some(arrival));
+        lane = above;
+    }
+    trace.best.reverse();
+}
+
+/// Notes the path to the next untried move of the first frame. Gives the untried moves of the root.
+fn note_path(frames: &[Frame], trace: &mut Trace) -> Moves {
+    let (mut lane, next) = frames[0].list.get(frames[0].untried.start);
+    let mut untried = frames[0].list.directions(lane) & !0 << next as u8;
+    for pair in frames.windows(2) {
+        let (above, arrival) = parent(pair, lane);
+        let mut later = !1 << arrival as u8;
+        if pair[0].list.is_finished(lane) {
+            trace.path.push((arrival, untried));
+        } else {
+            // A move that is stopped halfway counts as untried.
+            later |= untried;
+        }
+        (lane, untried) = (above, pair[1].list.directions(above) & later);
+    }
+    untried
+}

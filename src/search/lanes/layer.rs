@@ -1,0 +1,121 @@
+//! Positions that have the same number of blocks, one in each lane.
+
+use fearless_simd::prelude::*;
+
+use super::cells::{Cells, LANES, Vector, by_plane};
+
+/// One byte of every position of a layer, such as the row of its fifth block.
+pub type Track<const W: usize> = [u8; W];
+
+/// What a track has beyond its positions: room for a whole vector from any lane. An odd number of
+/// cache lines also spreads the tracks over the whole cache.
+pub const MARGIN: usize = 64;
+
+/// With so many free cells, which wrap to -1, a move hits the pusher's own cell.
+pub const IN_PLACE: u8 = 0xFF;
+
+/// It holds up to `W - MARGIN` positions. A cell takes a track for each of its planes.
+pub struct Layer<const W: usize> {
+    pub pusher: [Track<W>; 2],
+    /// The board's cell at the bottom right.
+    pub last: [Track<W>; 2],
+    /// The free cells behind the pusher (up and left), and ahead.
+    pub free: [[Track<W>; 2]; 2],
+    /// The last move's direction, plus four times the rest that it left, if moves are scored.
+    pub arrival: Track<W>,
+    /// The cost of the path so far.
+    pub path_cost: Track<W>,
+    /// That cost after a move in each direction.
+    pub costs: [Track<W>; 4],
+    /// The least of those for the whole board. The next layer counts from it, so costs fit a byte.
+    pub least_cost: Track<W>,
+    pub blocks: Blocks<W>,
+}
+
+/// Each block's offset from the pusher. A pile's blocks may be in any tracks.
+pub struct Blocks<const W: usize>(Vec<Track<W>>);
+
+impl<const W: usize> Layer<W> {
+    pub fn new() -> Box<Self> {
+        Box::new(Self {
+            pusher: [[0; W]; 2],
+            last: [[0; W]; 2],
+            free: [[[0; W]; 2]; 2],
+            arrival: [0; W],
+            path_cost: [0; W],
+            costs: [[0; W]; 4],
+            least_cost: [0; W],
+            blocks: Blocks(Vec::new()),
+        })
+    }
+
+    /// Writes a position whose every move hits the pusher's own cell.
+    #[inline(always)]
+    pub fn put<const N: usize>(
+        &mut self,
+        lane: usize,
+        pusher: [u8; N],
+        last: [u8; N],
+        blocks: &[[u8; N]],
+    ) {
+        for plane in 0..N {
+            (self.pusher[plane][lane], self.last[plane][lane]) = (pusher[plane], last[plane]);
+            (self.free[0][plane][lane], self.free[1][plane][lane]) = (IN_PLACE, IN_PLACE);
+        }
+        for (tracks, block) in self.blocks.get_mut::<N>(blocks.len()).iter_mut().zip(blocks) {
+            for plane in 0..N {
+                tracks[plane][lane] = block[plane].wrapping_sub(pusher[plane]);
+            }
+        }
+    }
+}
+
+impl<const W: usize> Blocks<W> {
+    /// Makes room for so many, in cells of `N` planes.
+    pub fn reserve<const N: usize>(&mut self, count: usize) {
+        self.0.resize(self.0.len().max(N * count), [0; W]);
+    }
+
+    #[inline(always)]
+    pub fn get<const N: usize>(&self, count: usize) -> &[[Track<W>; N]] {
+        &self.0.as_chunks().0[..count]
+    }
+
+    #[inline(always)]
+    pub fn get_mut<const N: usize>(&mut self, count: usize) -> &mut [[Track<W>; N]] {
+        &mut self.0.as_chunks_mut().0[..count]
+    }
+}
+
+/// A vector of neighbouring lanes, from this one on.
+#[derive(Clone, Copy)]
+pub struct At<S>(pub S, pub usize);
+
+impl<S: Simd> At<S> {
+    // The `min` changes no lane in use. It lets the compiler check bounds once for all tracks.
+    #[inline(always)]
+    pub fn read<const W: usize>(self, track: &Track<W>) -> Vector<S> {
+        Vector::from_slice(self.0, &track[self.1.min(W - LANES)..][..LANES])
+    }
+
+    #[inline(always)]
+    pub fn write<const W: usize>(self, track: &mut Track<W>, bytes: Vector<S>) {
+        bytes.store_slice(&mut track[self.1.min(W - LANES)..][..LANES]);
+    }
+
+    #[inline(always)]
+    pub fn read_cells<const N: usize, const W: usize>(self, tracks: &[Track<W>]) -> Cells<S, N> {
+        by_plane!(self.0, plane => self.read(&tracks[plane]))
+    }
+
+    #[inline(always)]
+    pub fn write_cells<const N: usize, const W: usize>(
+        self,
+        tracks: &mut [Track<W>],
+        cells: Cells<S, N>,
+    ) {
+        for (plane, &bytes) in cells.0.iter().enumerate() {
+            self.write(&mut tracks[plane], bytes);
+        }
+    }
+}

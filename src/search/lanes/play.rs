@@ -1,0 +1,258 @@
+//! The rules, for a vector of moves.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, prelude::*, u16x16};
+
+use super::cells::{Cells, HALF, LANES, Mask, RayScan, Vector, by_plane, look_up, ones, pack};
+use super::layer::{At, IN_PLACE, Layer, MARGIN, Track};
+use super::move_list::{MoveList, UNFINISHED};
+use crate::puzzle::EdgeRule;
+
+/// Each direction's bit among the ways.
+const BITS: [u8; HALF] = [1, 2, 4, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+
+/// A layer with its moves.
+pub type Parents<'a, const W: usize> = (&'a Layer<W>, &'a MoveList<W>);
+/// A layer to fill, with its ways.
+pub type Children<'a, const W: usize> = (&'a mut Layer<W>, &'a mut Track<W>);
+
+/// Plays the moves at `places` of the list, from positions of so many `blocks`. Each leads to the
+/// next lane of the children, from the first on.
+pub fn play<const N: usize, const SCORED: bool, const W: usize>(
+    level: Level,
+    (edge, blocks): (EdgeRule, usize),
+    (parents, list): Parents<W>,
+    places: Range<usize>,
+    (children, ways): Children<W>,
+) {
+    dispatch!(level, simd => {
+        play_all::<_, N, SCORED, W>(simd, (edge, blocks), (parents, &list.moves), places.clone(), children, ways);
+        if edge == EdgeRule::Stay {
+            for lane in (0..places.len()).step_by(LANES) {
+                step_back::<_, N, W>(At(simd, lane), blocks - 1, children, ways);
+            }
+        }
+    });
+}
+
+/// The last vector goes on past the `places`, into lanes that nothing reads.
+#[inline(always)]
+fn play_all<S: Simd, const N: usize, const SCORED: bool, const W: usize>(
+    simd: S,
+    (edge, blocks): (EdgeRule, usize),
+    (parents, list): (&Layer<W>, &[u16]),
+    places: Range<usize>,
+    children: &mut Layer<W>,
+    ways: &mut Track<W>,
+) {
+    let (before, after) =
+        (parents.blocks.get::<N>(blocks), children.blocks.get_mut::<N>(blocks - 1));
+    // Only under this rule is there a way on from an unfinished move: the same again.
+    let repeats =
+        if edge == EdgeRule::Clear { BITS } else { [0; HALF] }.map(|bit| bit | UNFINISHED);
+    let (list, mut lane) = (&list[places.start..], 0);
+    while lane < places.len() {
+        let (from, direction, count) = Gather::new::<W>(simd, &list[lane..]);
+        let to = At(simd, lane);
+        lane += count;
+
+        let push = Push::<S, N>::new(direction, from, parents);
+        let (scan, rest) = push.move_blocks((from, before), (to, after));
+        let (is_unfinished, (free, open)) =
+            (scan.is_under_pusher(), sight(scan, push.pusher, push.last));
+        let in_place = Cells::splat(simd, [IN_PLACE; N]).only(is_unfinished);
+        to.write(ways, is_unfinished.select(look_up(&repeats, direction), open));
+        to.write_cells(&mut children.free[0], free[0] | in_place);
+        to.write_cells(&mut children.free[1], free[1] | in_place);
+        to.write_cells(&mut children.pusher, push.pusher);
+        to.write_cells(&mut children.last, push.last);
+        if SCORED {
+            to.write(&mut children.path_cost, path_cost(direction, from, parents));
+            to.write(&mut children.arrival, direction | rest << 2);
+        } else if edge == EdgeRule::Stay {
+            to.write(&mut children.arrival, direction);
+        }
+    }
+}
+
+/// Reads for each lane the parent of its move. It reaches a vector of neighbouring parents.
+#[derive(Clone, Copy)]
+struct Gather<S: Simd> {
+    /// The lane of the first of those.
+    first: usize,
+    /// Each lane's parent, as a place in one half of them.
+    place: Vector<S>,
+    is_in_second_half: Mask<S>,
+}
+
+impl<S: Simd> Gather<S> {
+    /// For the first moves of a `list`. Also gives their directions, and how many are within reach.
+    #[inline(always)]
+    fn new<const W: usize>(simd: S, list: &[u16]) -> (Self, Vector<S>, usize) {
+        let (low, high) = list[..LANES].split_at(HALF);
+        let base = u16x16::splat(simd, low[0]) & !3;
+        let (low, high) =
+            (u16x16::from_slice(simd, low) - base, u16x16::from_slice(simd, high) - base);
+        // The moves within reach are those below 128.
+        let moves = low.saturating_narrow(high);
+        let count = moves.cast_signed().simd_lt(0).to_bitmask().trailing_zeros().min(LANES as u32);
+        let (first, is_in_second_half) =
+            (usize::from(list[0]) / 4 % (W - MARGIN), moves.cast_signed().simd_gt(63));
+        (Self { first, place: moves >> 2 & 15, is_in_second_half }, moves & 3, count as usize)
+    }
+
+    #[inline(always)]
+    fn read<const W: usize>(self, track: &Track<W>) -> Vector<S> {
+        let halves = &track[self.first..].as_chunks().0[..2];
+        self.is_in_second_half
+            .select(look_up(&halves[1], self.place), look_up(&halves[0], self.place))
+    }
+
+    #[inline(always)]
+    fn read_cells<const N: usize, const W: usize>(self, tracks: &[Track<W>]) -> Cells<S, N> {
+        by_plane!(self.place.simd, plane => self.read(&tracks[plane]))
+    }
+}
+
+/// Each lane's direction, as cells take it.
+#[derive(Clone, Copy)]
+struct Heading<S: Simd, const N: usize> {
+    forwards: Mask<S>,
+    axis: Cells<S, N>,
+}
+
+impl<S: Simd, const N: usize> Heading<S, N> {
+    #[inline(always)]
+    fn new(direction: Vector<S>) -> Self {
+        Self { forwards: (direction & 1).simd_eq(1), axis: Cells::axis((direction & 2).simd_eq(0)) }
+    }
+
+    /// The offset of the cell beyond so many `free` ones.
+    #[inline(always)]
+    fn beyond(self, free: Cells<S, N>) -> Cells<S, N> {
+        let unit = Cells::splat(free.simd(), pack(1, 1)) & self.axis;
+        let distance = ((free & self.axis) + unit) & self.axis;
+        Cells::select(self.forwards, distance, Cells::zero(free.simd()) - distance)
+    }
+}
+
+/// What a vector of moves does. The offsets are from the pusher, before the move and after it.
+#[derive(Clone, Copy)]
+struct Push<S: Simd, const N: usize> {
+    slide: Cells<S, N>,
+    landing: Cells<S, N>,
+    pusher: Cells<S, N>,
+    last: Cells<S, N>,
+}
+
+impl<S: Simd, const N: usize> Push<S, N> {
+    #[inline(always)]
+    fn new<const W: usize>(direction: Vector<S>, from: Gather<S>, parents: &Layer<W>) -> Self {
+        let (heading, [behind, ahead]) = (Heading::<S, N>::new(direction), &parents.free);
+        let free = Cells::select(heading.forwards, from.read_cells(ahead), from.read_cells(behind));
+        let slide = heading.beyond(free);
+        let (pusher, last) =
+            (from.read_cells(&parents.pusher) + slide, from.read_cells(&parents.last));
+        // At the border the rest stays under the pusher, which leaves the move unfinished.
+        let border = (last & heading.axis).only(heading.forwards);
+        let at_border = ((pusher & heading.axis) - border).is_zero();
+        let landing = heading.beyond(Cells::zero(direction.simd)).only(!at_border);
+        Self { slide, landing, pusher, last }
+    }
+
+    /// Copies all blocks but one. Gives what the pusher then sees, and the rest of the pile that it
+    /// hit. The first block of that pile vanishes, and the last block of all takes its track.
+    #[inline(always)]
+    fn move_blocks<const W: usize>(
+        self,
+        (from, before): (Gather<S>, &[[Track<W>; N]]),
+        (to, after): (At<S>, &mut [[Track<W>; N]]),
+    ) -> (RayScan<S, N>, Vector<S>) {
+        let (last, others) = before.split_last().expect("a move hits a block");
+        let last = from.read_cells(last) - self.slide;
+        let mut spare = Cells::select(last.is_zero(), self.landing, last);
+        let (mut scan, mut rest) = (RayScan::new(last.simd()), !ones(last.is_zero()));
+        for (before, after) in others.iter().zip(after) {
+            let block = from.read_cells(before) - self.slide;
+            let is_hit = block.is_zero();
+            let block = Cells::select(is_hit, spare, block);
+            spare = Cells::select(is_hit, self.landing, spare);
+            rest -= ones(is_hit);
+            to.write_cells(after, block);
+            scan.add(block);
+        }
+        (scan, rest)
+    }
+}
+
+/// The cost of each lane's path, with its move in `direction`.
+#[inline(always)]
+fn path_cost<S: Simd, const W: usize>(
+    direction: Vector<S>,
+    from: Gather<S>,
+    parents: &Layer<W>,
+) -> Vector<S> {
+    let ([up, down, left, right], forwards) = (&parents.costs, (direction & 1).simd_eq(1));
+    let vertical = forwards.select(from.read(down), from.read(up));
+    let horizontal = forwards.select(from.read(right), from.read(left));
+    (direction & 2).simd_eq(0).select(vertical, horizontal) - from.read(&parents.least_cost)
+}
+
+/// The free cells behind the pusher and ahead, and the ways that have a run-up to a pile.
+#[inline(always)]
+pub fn sight<S: Simd, const N: usize>(
+    scan: RayScan<S, N>,
+    pusher: Cells<S, N>,
+    last: Cells<S, N>,
+) -> ([Cells<S, N>; 2], Vector<S>) {
+    let room = [pusher, last - pusher];
+    let (free, mut ways) = (scan.free(room), Vector::splat(pusher.simd(), 0));
+    for direction in 0..4 {
+        let (side, axis) = (direction % 2, direction / 2);
+        let (free, room) = (free[side].parts()[axis], room[side].parts()[axis]);
+        ways |= !ones(free.simd_eq(0) | free.simd_eq(room)) & 1 << direction;
+    }
+    (free, ways)
+}
+
+/// Works out the free cells of positions that have their pusher and blocks, and gives their ways.
+#[inline(always)]
+pub fn look<S: Simd, const N: usize, const W: usize>(
+    at: At<S>,
+    blocks: usize,
+    layer: &mut Layer<W>,
+) -> Vector<S> {
+    let mut scan = RayScan::<S, N>::new(at.0);
+    for block in layer.blocks.get::<N>(blocks) {
+        scan.add(at.read_cells(block));
+    }
+    let (free, ways) = sight(scan, at.read_cells(&layer.pusher), at.read_cells(&layer.last));
+    for (tracks, free) in layer.free.iter_mut().zip(free) {
+        at.write_cells(tracks, free);
+    }
+    ways
+}
+
+/// Finishes moves under [`EdgeRule::Stay`]: a pusher who stands on the rest goes back one cell.
+#[inline(always)]
+fn step_back<S: Simd, const N: usize, const W: usize>(
+    at: At<S>,
+    blocks: usize,
+    layer: &mut Layer<W>,
+    ways: &mut Track<W>,
+) {
+    let is_unfinished = at.read(ways).simd_ge(UNFINISHED);
+    if !is_unfinished.any_true() {
+        return;
+    }
+    let heading = Heading::<S, N>::new(at.read(&layer.arrival));
+    let step = heading.beyond(Cells::zero(at.0)).only(is_unfinished);
+    let pusher = at.read_cells(&layer.pusher) - step;
+    at.write_cells(&mut layer.pusher, pusher);
+    for block in layer.blocks.get_mut::<N>(blocks) {
+        let offset = at.read_cells(block) + step;
+        at.write_cells(block, offset);
+    }
+    at.write(ways, look::<S, N, W>(at, blocks, layer));
+}

@@ -1,0 +1,247 @@
+//! The boards of a batch as lanes take them, with the openings of each pile and their cost.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
+
+use super::cells::{
+    Cells, LANES, RayScan, Vector, by_plane, first_lanes, ones, pack, planes_for, unpack,
+};
+use super::layer::{At, IN_PLACE, Layer, Track};
+use super::play::sight;
+use super::score::{BARRED, PILE_FEATURES, add_costs, pair, weights};
+use crate::position::{Moves, Opening, directions};
+use crate::puzzle::{Boards, Cell, EdgeRule, MOST_BLOCKS, Pile};
+
+/// The blocks of a pile up to this high are listed without a loop.
+const LOW_PILE: usize = 8;
+/// An offset that is in neither of the pusher's lines, in either kind of cell.
+const OUT_OF_SIGHT: u8 = 0x88;
+
+/// One board's places in the lists of [`Roots`].
+#[derive(Clone)]
+pub struct Root<const N: usize> {
+    /// Its place in the batch.
+    pub index: usize,
+    pub piles: Range<usize>,
+    pub blocks: Range<usize>,
+    /// The piles with openings that have not been proved lost.
+    pub open: Piles,
+    last: [u8; N],
+}
+
+/// Some piles of one board, as a bit for each.
+pub type Piles = u64;
+
+impl<const N: usize> Root<N> {
+    /// Where `piles` are in the lists.
+    #[inline(always)]
+    pub fn places(&self, mut piles: Piles) -> impl Iterator<Item = usize> + use<N> {
+        let first = self.piles.start;
+        std::iter::from_fn(move || {
+            let lowest = (piles != 0).then(|| first + piles.trailing_zeros() as usize)?;
+            piles &= piles - 1;
+            Some(lowest)
+        })
+    }
+}
+
+/// Each list of piles ends with room for a whole board.
+pub struct Roots<const N: usize> {
+    pub boards: Vec<Root<N>>,
+    blocks: Vec<[u8; N]>,
+    cells: [Vec<u8>; N],
+    heights: Vec<u8>,
+    /// The directions of each pile's distinct openings.
+    ways: Vec<u8>,
+    /// [`BARRED`] for a pile without any.
+    costs: Vec<u8>,
+}
+
+impl<const N: usize> Roots<N> {
+    pub fn new() -> Self {
+        let cells = [const { Vec::new() }; N];
+        Self { boards: vec![], blocks: vec![], cells, heights: vec![], ways: vec![], costs: vec![] }
+    }
+
+    /// Takes the boards that have cells of `N` planes, and from one block up to `most_blocks`.
+    pub fn load(&mut self, level: Level, edge: EdgeRule, boards: &Boards, most_blocks: usize) {
+        self.boards.clear();
+        let (mut piles, mut blocks) = (0..0, 0..0);
+        for (index, board) in boards.iter().enumerate() {
+            (piles, blocks) =
+                (piles.end..piles.end + board.piles.len(), blocks.end..blocks.end + board.blocks);
+            if (1..=most_blocks).contains(&board.blocks)
+                && planes_for(board.width, board.height) == N
+            {
+                let last = pack(board.height as u8 - 1, board.width as u8 - 1);
+                self.boards.push(Root {
+                    index,
+                    piles: piles.clone(),
+                    blocks: blocks.clone(),
+                    open: 0,
+                    last,
+                });
+            }
+        }
+        if self.boards.is_empty() {
+            return;
+        }
+        dispatch!(level, simd => {
+            self.list_piles(boards.piles(), blocks.end);
+            for at in 0..self.boards.len() {
+                for first in self.boards[at].piles.clone().step_by(LANES) {
+                    let (ways, features) = self.survey(simd, edge, &self.boards[at], first);
+                    let root = &mut self.boards[at];
+                    let has_ways = ways.simd_ne(0) & first_lanes(simd, root.piles.end - first);
+                    root.open |= has_ways.to_bitmask() << (first - root.piles.start);
+                    let cost = add_costs(Vector::splat(simd, 0), weights(), &features);
+                    let cost = cost.min(BARRED - 1) | ones(ways.simd_eq(0));
+                    ways.store_slice(&mut self.ways[first..][..LANES]);
+                    cost.store_slice(&mut self.costs[first..][..LANES]);
+                }
+            }
+        });
+    }
+
+    /// Takes the piles of all boards in one go, since a loop for each would be mispredicted.
+    #[inline(always)]
+    fn list_piles(&mut self, piles: &[Pile], blocks: usize) {
+        for (plane, cells) in self.cells.iter_mut().enumerate() {
+            cells.clear();
+            cells.extend(piles.iter().map(|pile| pack::<N>(pile.row, pile.col)[plane]));
+        }
+        self.heights.clear();
+        self.heights.extend(piles.iter().map(|pile| pile.height));
+        for list in
+            self.cells.iter_mut().chain([&mut self.heights, &mut self.ways, &mut self.costs])
+        {
+            list.resize(piles.len() + MOST_BLOCKS, 0);
+        }
+        self.blocks.resize(blocks + LOW_PILE, [0; N]);
+        let mut rest = &mut self.blocks[..];
+        for pile in piles {
+            let (cell, height) = (pack::<N>(pile.row, pile.col), usize::from(pile.height));
+            rest[..LOW_PILE].fill(cell);
+            if height > LOW_PILE {
+                rest[..height].fill(cell);
+            }
+            rest = &mut rest[height..];
+        }
+    }
+
+    #[inline(always)]
+    fn piles_from<S: Simd>(&self, simd: S, first: usize) -> Cells<S, N> {
+        by_plane!(simd, plane => Vector::from_slice(simd, &self.cells[plane][first..][..LANES]))
+    }
+
+    /// The ways to open with a board's piles from `first` on, and their features.
+    #[inline(always)]
+    pub fn survey<S: Simd>(
+        &self,
+        simd: S,
+        edge: EdgeRule,
+        root: &Root<N>,
+        first: usize,
+    ) -> (Vector<S>, [Vector<S>; PILE_FEATURES]) {
+        let pile = self.piles_from(simd, first);
+        // A pile is hard to reach later if few others are in its lines.
+        // The counts start at -1, since a pile meets itself.
+        let (mut scan, mut in_lines) = (RayScan::new(simd), [Vector::splat(simd, u8::MAX); 2]);
+        let others = self.cells.each_ref().map(|cells| &cells[root.piles.clone()]);
+        for other in 0..root.piles.len() {
+            let other = by_plane!(simd, plane => Vector::splat(simd, others[plane][other]));
+            let offset = other - pile;
+            scan.add(offset | Cells::splat(simd, [OUT_OF_SIGHT; N]).only(offset.is_zero()));
+            for (axis, count) in in_lines.iter_mut().enumerate() {
+                *count -= ones(pile.parts()[axis].simd_eq(other.parts()[axis]));
+            }
+        }
+        let room = [pile, Cells::splat(simd, root.last) - pile];
+        let ((free, onwards), mut ways) =
+            (sight(scan, pile, room[1] + pile), Vector::splat(simd, 0));
+        let rest = Vector::from_slice(simd, &self.heights[first..][..LANES]) - 1;
+        let must_land = ones(rest.simd_ne(0)) & if edge == EdgeRule::Forbid { u8::MAX } else { 0 };
+        for direction in 0..4 {
+            let (side, axis) = (direction % 2, direction / 2);
+            let spills = must_land & ones(room[side].parts()[axis].simd_eq(0));
+            ways |= ones(free[1 - side].numbers()[axis].simd_ge(2)) & !spills & 1 << direction;
+        }
+        // All ways to hit a single block lead to the same position, so it keeps its lowest.
+        ways &= ones(rest.simd_ne(0)) | (!ways + 1);
+        let [fewer, more] = [in_lines[0].min(in_lines[1]), in_lines[0].max(in_lines[1])];
+        let features = [
+            pair(fewer, more),
+            pair(rest, ways.count_ones() - 1),
+            pair(rest, onwards.count_ones()),
+        ];
+        (ways, features)
+    }
+
+    /// Puts a position for one of a board's piles in a lane, and gives its ways. The pusher stands
+    /// on the pile, and its openings are moves that hit it in place.
+    #[inline(always)]
+    pub fn enter<const W: usize>(
+        &self,
+        root: &Root<N>,
+        pile: usize,
+        layer: &mut Layer<W>,
+        lane: usize,
+    ) -> Moves {
+        let pusher = self.cells.each_ref().map(|cells| cells[pile]);
+        layer.put(lane, pusher, root.last, &self.blocks[root.blocks.clone()]);
+        self.ways[pile]
+    }
+
+    /// Does as [`Self::enter`] for all piles of a board, from `lane` on, and gives them their costs.
+    #[inline(always)]
+    pub fn enter_all<S: Simd, const W: usize>(
+        &self,
+        At(simd, lane): At<S>,
+        root: &Root<N>,
+        layer: &mut Layer<W>,
+        [ways, cheapest]: [&mut Track<W>; 2],
+    ) {
+        let blocks = &self.blocks[root.blocks.clone()];
+        for first in root.piles.clone().step_by(LANES) {
+            let (at, pile) =
+                (At(simd, lane + first - root.piles.start), self.piles_from(simd, first));
+            for (tracks, &block) in layer.blocks.get_mut::<N>(blocks.len()).iter_mut().zip(blocks) {
+                at.write_cells(tracks, Cells::splat(simd, block) - pile);
+            }
+            at.write_cells(&mut layer.pusher, pile);
+            at.write_cells(&mut layer.last, Cells::splat(simd, root.last));
+            for tracks in &mut layer.free {
+                at.write_cells(tracks, Cells::splat(simd, [IN_PLACE; N]));
+            }
+            at.write(ways, Vector::from_slice(simd, &self.ways[first..][..LANES]));
+            for track in layer.costs.iter_mut().chain([&mut *cheapest]) {
+                at.write(track, Vector::from_slice(simd, &self.costs[first..][..LANES]));
+            }
+        }
+    }
+
+    /// The first of the cheapest among a board's open piles.
+    #[inline(always)]
+    pub fn cheapest_pile<S: Simd>(&self, simd: S, root: &Root<N>) -> Piles {
+        let costs = u8x64::from_slice(simd, &self.costs[root.piles.start..][..MOST_BLOCKS]);
+        let costs =
+            mask8x64::from_bitmask(simd, root.open).select(costs, u8x64::splat(simd, BARRED));
+        let cheapest = costs.simd_eq(costs.reduce_min()).to_bitmask() & root.open;
+        cheapest & cheapest.wrapping_neg()
+    }
+
+    #[inline]
+    pub fn cell(&self, pile: usize) -> Cell {
+        unpack(self.cells.each_ref().map(|cells| cells[pile]))
+    }
+
+    /// The openings of a board that have not been proved lost, the cheapest first.
+    pub fn openings(&self, root: &Root<N>) -> Vec<Opening> {
+        let mut piles: Vec<_> = root.places(root.open).collect();
+        piles.sort_by_key(|&pile| self.costs[pile]);
+        let of_pile =
+            |pile| directions(self.ways[pile]).map(move |way| Opening::new(self.cell(pile), way));
+        piles.into_iter().flat_map(of_pile).collect()
+    }
+}
