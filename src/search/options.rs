@@ -7,8 +7,8 @@ use crate::named::named;
 use crate::puzzle::EdgeRule;
 use crate::threads::thread_count;
 
-/// Every thread has up to 3 MiB of tables, outside the memory that searches reserve.
-const MEMORY_PER_THREAD: usize = 8 << 20;
+/// Every thread has up to 7 MiB of tables, outside the memory that searches reserve.
+const MEMORY_PER_THREAD: usize = 16 << 20;
 
 /// Which search answers a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -135,7 +135,7 @@ impl Options {
 
     /// How many threads search at once; 0 means one for each core.
     ///
-    /// Past two, there is at most one for each 8 MiB of [memory](Self::memory_mib).
+    /// Past two, there is at most one for each 16 MiB of [memory](Self::memory_mib).
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }

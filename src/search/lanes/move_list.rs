@@ -36,12 +36,17 @@ pub struct MoveList<const W: usize> {
 
 impl<const W: usize> MoveList<W> {
     pub fn new() -> Self {
-        Self { ways: [0; W], moves: vec![0; 4 * W], ranks: vec![0; W / 8] }
+        Self { ways: [0; W], moves: Vec::new(), ranks: vec![0; W / 8] }
     }
 
     /// Lists the ways of so many lanes, and gives their number.
     pub fn list(&mut self, level: Level, lanes: usize) -> usize {
         self.ways[lanes..][..8].fill(0);
+        // Room for every layer at its widest would take megabytes for each thread.
+        let room = 4 * (lanes + 16);
+        if self.moves.len() < room {
+            self.moves.resize(room, 0);
+        }
         let ways = &self.ways.as_chunks().0[..=lanes / 8];
         dispatch!(level, simd => list(simd, ways, &mut self.moves, &mut self.ranks))
     }
