@@ -149,6 +149,7 @@ impl<const N: usize> Roots<N> {
         // The counts start at -1, since a pile meets itself.
         let (mut scan, mut in_lines) = (RayScan::new(simd), [Vector::splat(simd, u8::MAX); 2]);
         let others = self.cells.each_ref().map(|cells| &cells[root.piles.clone()]);
+        #[allow(clippy::needless_range_loop, reason = "it indexes each plane")]
         for other in 0..root.piles.len() {
             let other = by_plane!(simd, plane => Vector::splat(simd, others[plane][other]));
             let offset = other - pile;
