@@ -7,7 +7,7 @@ use crate::named::named;
 use crate::puzzle::EdgeRule;
 use crate::threads::thread_count;
 
-/// Every thread has up to 7 MiB of tables, outside the memory that searches reserve.
+/// Every thread has up to 8 MiB of tables, outside the memory that searches reserve.
 const MEMORY_PER_THREAD: usize = 16 << 20;
 
 /// Which search answers a board.

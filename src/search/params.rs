@@ -2,7 +2,7 @@
 //!
 //! *Work* is counted in nodes of the exact search, and a *score* in 256ths of a unit of log-odds.
 
-use super::lanes::Bound;
+use super::lanes::{Bound, MOST_WALKED_BLOCKS};
 
 /// In the last 11 moves a tree shrinks by itself, and scoring it costs more than it saves.
 const fn bound(margin: u8, width: usize) -> Bound {
@@ -33,7 +33,7 @@ macro_rules! params {
 params! {
     // The lanes.
 
-    /// With more blocks, lanes take longer for a node than the scalar walk.
+    /// With more blocks, a board is beyond the reach of the score, and gets no sweeps.
     lane_blocks: usize = 64, fine 9;
     /// With fewer blocks, a scored node costs more than the nodes that it saves.
     /// It must be more than the blocks that the bounds leave unscored.
@@ -60,6 +60,8 @@ params! {
 
     // The exact search.
 
+    /// With more blocks, the walk in lanes takes longer for a node than the scalar one.
+    walk_blocks: usize = MOST_WALKED_BLOCKS, fine 9;
     /// A subproblem's work in a round: about a millisecond, so that limits are seen in time.
     quota: u64 = 1 << 16, fine 7;
     /// The work done for each subproblem that is open, so that a short search is not diluted.

@@ -20,7 +20,7 @@ pub fn bounded_dfs<W: Word>(
     trace: &mut Trace,
     params: &Params,
 ) -> Option<Moves> {
-    if position.blocks() <= params.lane_blocks {
+    if position.blocks() <= params.walk_blocks {
         return lanes::dfs(Level::new(), position, moves, None, trace);
     }
     // Every move takes a block and a node, so either bounds the recursion.

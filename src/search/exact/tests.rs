@@ -15,9 +15,9 @@ use crate::search::verdict::Verdict;
 use crate::testing::{boards, levels, sparse_boards};
 
 /// The scalar walk alone, in pieces small enough to stop at every depth.
-const SCALAR: Params = Params { lane_blocks: 0, ..Params::FINE };
-/// Both walks as a large board has them: the scalar one above 64 blocks.
-const MIXED: Params = Params { lane_blocks: 64, quota: 50, ..Params::FINE };
+const SCALAR: Params = Params { walk_blocks: 0, ..Params::FINE };
+/// Both walks as a large board has them: the scalar one above some number of blocks.
+const MIXED: Params = Params { walk_blocks: 64, quota: 50, ..Params::FINE };
 
 type Path = Vec<Direction>;
 
@@ -79,7 +79,7 @@ fn split_and_resumed_subproblems_cover_the_plain_tree() {
                     assert_eq!((verdict, left), (Verdict::Unsolvable, fewest), "{board:?} {edge}");
                     // The walk in lanes visits again what it had visited beyond its stop.
                     let has_visited_all =
-                        if params.lane_blocks == 0 { nodes == tree } else { nodes >= tree };
+                        if params.walk_blocks == 0 { nodes == tree } else { nodes >= tree };
                     assert!(has_visited_all, "{nodes} of {tree} nodes: {board:?} {edge}");
                 }
             }

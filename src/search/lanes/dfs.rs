@@ -15,9 +15,11 @@ use super::move_list::MoveList;
 use super::play::{look, play};
 use super::score::score;
 use crate::position::{Moves, Position, Word};
-use crate::puzzle::{Cell, Direction, MOST_BLOCKS};
+use crate::puzzle::{Cell, Direction};
 use crate::search::trace::Trace;
 
+/// The frames take memory for each pair of blocks: 4 MiB with this many.
+pub const MOST_WALKED_BLOCKS: usize = 80;
 /// The most positions in a layer.
 pub const WIDTH: usize = 512;
 const W: usize = WIDTH + MARGIN;
@@ -126,7 +128,7 @@ fn start<const N: usize, B: Word>(
 ) {
     let packed = |cell: Cell| pack::<N>(cell.row as u8, cell.col as u8);
     let last = packed(Cell::new(position.height() - 1, position.width() - 1));
-    let (mut cells, mut blocks) = ([[0; N]; MOST_BLOCKS], 0);
+    let (mut cells, mut blocks) = ([[0; N]; MOST_WALKED_BLOCKS], 0);
     for pile in position.piles() {
         let height = usize::from(position.pile(pile));
         cells[blocks..][..height].fill(packed(pile));

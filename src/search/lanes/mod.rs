@@ -19,4 +19,4 @@ mod tests;
 
 pub use attempts::search;
 pub use bound::Bound;
-pub use dfs::dfs;
+pub use dfs::{MOST_WALKED_BLOCKS, dfs};
