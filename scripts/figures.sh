@@ -86,6 +86,10 @@ memory() {
     { pusher convert tests/fixtures/endless.txt && for _ in {1..10}; do cat "$work/million"; done; } |
         peak 'Ten million small boards behind one that takes 30 s' \
             solve --strategy dfs --deterministic --timeout 30
+    for _ in {1..10}; do cat "$work/million"; done |
+        peak '`solve --memory 32`, ten million small boards' solve --memory 32
+    generate --size 24x24 --blocks 64 --count 400 > "$work/medium"
+    peak '`solve --memory 64 --threads 64`, boards of 64 blocks' solve "$work/medium" --memory 64 --threads 64
     generate --size 128x128 --blocks 2500 --count 80 > "$work/large"
     for count in 1 8 64; do
         peak "\`solve --memory 64 --threads $count\`, 128 x 128 boards" \
