@@ -102,8 +102,9 @@ fn take_turns<'a, W: Word>(
     loop {
         let (done, spent) = (exact.frontier.work, exact.frontier.work + state.guided_work);
         // Step 3. Once the board has proved hard, the analysis may refute it.
-        let is_hard = spent >= params.hard_work && done >= state.turn_end.min(params.first_turn);
-        if state.forecast.is_none() && is_hard {
+        // A first turn that is likely to end the search is not interrupted for that.
+        let is_first_turn = state.turn_end == params.first_turn && done < params.first_turn;
+        if state.forecast.is_none() && spent >= params.hard_work && !is_first_turn {
             let mut analysis = Analysis::default();
             let cost = match analysis.run(&task.root, task.openings.iter().copied(), params) {
                 Finding::Refuted(..) => return Break(Verdict::Unsolvable),
