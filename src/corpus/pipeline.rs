@@ -51,7 +51,7 @@ pub struct Pipeline<'a, 'b, O> {
 }
 
 /// Runs its function when dropped, so that a panic leaves no other thread waiting.
-struct OnExit<F: FnMut()>(F);
+pub struct OnExit<F: FnMut()>(pub F);
 
 impl<F: FnMut()> Drop for OnExit<F> {
     fn drop(&mut self) {

@@ -2,6 +2,7 @@
 
 use parking_lot::Mutex;
 
+use super::pipeline::OnExit;
 use super::queue::{Fresh, Intake, Queue};
 use super::work::Solving;
 use super::worker::{Message, Shared, Worker};
@@ -33,7 +34,13 @@ impl Solver {
             }
             true
         };
-        let work = || Worker::new(&shared, &keep, &Mutex::new(None)).run();
+        let work = || {
+            // The others would wait for ever for the job of a worker that has stopped early.
+            let stop = OnExit(|| queue.end_intake(Intake::Closed));
+            if Worker::new(&shared, &keep, &Mutex::new(None)).run() {
+                std::mem::forget(stop);
+            }
+        };
         std::thread::scope(|scope| {
             // If a thread cannot be started, the others do its share.
             for _ in 1..self.options().thread_count().min(boards.len()) {
@@ -44,5 +51,20 @@ impl Solver {
         // Workers give no outcome once they are cancelled, and then `solve` returns at once.
         let outcomes = outcomes.into_inner().into_iter().zip(boards);
         outcomes.map(|(outcome, board)| outcome.unwrap_or_else(|| self.solve(board))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Cancel, Limit, Options, Solver, Status};
+
+    #[test]
+    fn a_cancelled_call_returns_though_one_worker_has_no_job() {
+        let cancel = Cancel::new();
+        cancel.cancel();
+        let solver = Solver::new(Options::new().threads(2).cancel(cancel));
+        let outcomes = solver.solve_all(&crate::parse("3 1 ...  3 1 ..a").unwrap());
+        assert_eq!(outcomes[0].status(), Status::Solved);
+        assert_eq!(outcomes[1].limit(), Some(Limit::Cancelled));
     }
 }
