@@ -96,7 +96,7 @@ fn around_the_search(criterion: &mut Criterion) {
     criterion.bench_function("plain-replay", |bencher| bencher.iter(replay));
     for &format in ResultFormat::ALL {
         let input = || Input::new(["data/speed/small.txt"]).expect("the corpus exists");
-        let run = || Run::new(options.clone()).write_input(input(), format, std::io::sink());
+        let run = || Run::new(options.clone()).write(input(), format, std::io::sink());
         criterion.bench_function(&format!("run/{format}"), |bencher| bencher.iter(run));
     }
     let sparse = corpus("ladder/03-25x25-100", 1).remove(0);

@@ -3,7 +3,7 @@
 #
 #   scripts/figures.sh [SECTION...]
 #
-# All sections take about 10 minutes on two cores. It needs Linux, GNU time, and nothing else running.
+# All sections take about 10 minutes on two cores. It needs Linux, GNU time, perf, hyperfine, and nothing else running.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --release --bin pusher --example baseline
@@ -74,6 +74,23 @@ threads() {
     } | pivot 'sprintf("%.2f s, %s", field("seconds"), speed_up)' 'field("threads") " at once"'
 }
 
+# The share of the CPU time that goes to the threads that only read and only write. Linux's perf tells.
+pipeline() {
+    generate --count 2000000 > "$work/boards"
+    printf '| Results | 1 thread | 2 threads | Reader | Writer |\n|---|---:|---:|---:|---:|\n'
+    local flags
+    for flags in '' "--output $work/results --force"; do
+        hyperfine --runs 9 --export-csv "$work/times" -L threads 1,2 \
+            "pusher solve $work/boards --quiet --threads {threads} $flags" > /dev/null
+        # shellcheck disable=SC2086
+        perf record -q -o "$work/perf" pusher solve "$work/boards" --quiet --threads 2 $flags > /dev/null
+        awk -F, -v name="${flags:+To a file}" 'NR == 2 { one = $4 } NR == 3 {
+            printf "| %s | %.2f s | %.2f s, %.2fx |", name ? name : "Printed", one, $4, one / $4 }' "$work/times"
+        perf report -i "$work/perf" --stdio --sort comm 2> /dev/null |
+            awk '{ share[$2] = $1 } END { printf " %.1f%% | %.1f%% |\n", share["reader"], share["pusher"] }'
+    done
+}
+
 # Runs a command, and prints its row of a table of peak memory.
 peak() {
     command time -o "$work/peak" -f %M pusher "${@:2}" --quiet > /dev/null || (($? == 3))
@@ -100,7 +117,7 @@ memory() {
     peak '`bench --memory 32`, a million small boards' bench "$work/million" --memory 32 --runs 1
 }
 
-(($#)) || set -- ladder varied proofs speed threads memory
+(($#)) || set -- ladder varied proofs speed threads pipeline memory
 for section; do
     grep -q "^<!-- $section -->" docs/performance.md || { echo "no such section: $section" >&2; exit 2; }
     "$section" | tee "$work/table"

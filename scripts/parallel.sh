@@ -25,25 +25,25 @@ for shard in $(seq "$shards"); do
     files+=("$folder/shard-$shard-of-$shards.jsonl")
 done
 
-# Codes 1 and 3 are verdicts on boards. So is 2 if a board was invalid, and the shard still finished.
-# If it did not, its file may hold the results of other input, and nothing is merged.
+# A run that is refused leaves its log as it was, and the file may hold the results of other input.
+# Codes 1 and 3 are verdicts on boards. So is 2, if the log has its last line.
 solve() {
-    local said code=0
-    said=$("$@" 2>&1) || code=$?
-    [[ -z $said ]] || echo "$said" >&2
-    case $code in
-        0 | 1 | 3) ;;
-        *) ((code == 2)) && ! grep -q '^pusher: \|^error: ' <<< "$said" && echo invalid ;;
-    esac
+    local log=$1.meta code=0 before
+    before=$(cksum "$log" 2> /dev/null)
+    "${@:2}" --output "$1" || code=$?
+    [[ -e $log && $(cksum "$log") != "$before" ]] || return 1
+    if head -n 1 "$log" | grep -q '"size":null'; then
+        echo "every shard reads all boards, so they must be in files, not in a pipe" >&2
+        return 1
+    fi
+    case $code in 0 | 1 | 3) ;; 2) tail -n 1 "$log" | grep -q '^{"total":' ;; *) return 1 ;; esac
 }
-invalid=$(
-    for shard in $(seq "$shards"); do
-        printf 'eval %q; ' "$(declare -f solve)"
-        printf '%q ' solve "$pusher" solve "$@" --threads "${THREADS:-1}" --format jsonl --quiet \
-            --shard "$shard/$shards" --output "${files[shard - 1]}" --resume
-        echo
-    done | PARALLEL_SHELL=bash parallel --will-cite
-) || exit 2
+for shard in $(seq "$shards"); do
+    printf 'eval %q; ' "$(declare -f solve)"
+    printf '%q ' solve "${files[shard - 1]}" "$pusher" solve "$@" --threads "${THREADS:-1}" \
+        --format jsonl --quiet --shard "$shard/$shards" --resume
+    echo
+done | PARALLEL_SHELL=bash parallel --will-cite >&2 || exit 2
 
 "$pusher" merge "${files[@]}"
-[[ -z $invalid ]] || exit 2
+if grep -q '"status":"invalid"' "${files[@]}"; then exit 2; fi

@@ -16,10 +16,19 @@ shards=$1 folder=$2
 shift 2
 mkdir -p "$folder"
 
-status=0
+results=$folder/shard-$SLURM_ARRAY_TASK_ID-of-$shards.jsonl
+log() { cat "$results.meta" 2> /dev/null || true; }
+before=$(log | cksum) status=0
 "${PUSHER:-pusher}" solve "$@" --threads "$SLURM_CPUS_PER_TASK" --format jsonl \
-    --shard "$SLURM_ARRAY_TASK_ID/$shards" \
-    --output "$folder/shard-$SLURM_ARRAY_TASK_ID-of-$shards.jsonl" --resume || status=$?
+    --shard "$SLURM_ARRAY_TASK_ID/$shards" --output "$results" --resume || status=$?
 
-# Exit codes 1 and 3 are verdicts on boards, not failures of the task.
-case $status in 1 | 3) exit 0 ;; *) exit "$status" ;; esac
+# Exit codes 1 and 3 are verdicts on boards, not failures of the task. But other programs exit so too,
+# and so does a run that is out of time. Only the log tells that this run has finished the shard.
+case $status in 0 | 1 | 3) ;; *) exit "$status" ;; esac
+if [[ $(log | cksum) == "$before" || $(log | tail -n 1) != *'"finished":true'* ]]; then
+    echo "$results is not finished" >&2
+    exit 2
+elif [[ $(head -n 1 "$results.meta") == *'"size":null'* ]]; then
+    echo "every task reads all boards, so they must be in files, not in a pipe" >&2
+    exit 2
+fi

@@ -34,10 +34,12 @@ mod external;
 mod files;
 pub mod format;
 pub mod generate;
+mod input;
 mod named;
 mod position;
 mod puzzle;
 pub mod render;
+mod results;
 mod search;
 pub mod stress;
 #[cfg(test)]

@@ -7,12 +7,12 @@ use pusherboy::format::{BoardFormat, BoardWriter, Reader, Record};
 /// Gzip can pack millions of boards into one input.
 pub const MOST_RECORDS: usize = 500;
 
-/// Gives its bytes a few at a time, which also keeps the reader off its fast path.
-struct Trickle(Cursor<Vec<u8>>);
+/// Gives its bytes so many at a time, which moves the places where the text is cut.
+struct Trickle(Cursor<Vec<u8>>, usize);
 
 impl Read for Trickle {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let most = buffer.len().min(3);
+        let most = buffer.len().min(self.1);
         self.0.read(&mut buffer[..most])
     }
 }
@@ -26,8 +26,11 @@ fn read(bytes: impl Read + Send + 'static, format: Option<BoardFormat>) -> Vec<R
 pub fn check_boards(bytes: &[u8], format: Option<BoardFormat>) {
     let records = read(Cursor::new(bytes.to_vec()), format);
     // How much of a damaged stream comes out before the error depends on the size of the reads.
-    if ![&b"\x1F\x8B"[..], b"\xFD7zXZ", b"\x28\xB5\x2F\xFD"].iter().any(|it| bytes.starts_with(it)) {
-        assert_eq!(read(Trickle(Cursor::new(bytes.to_vec())), format), records);
+    let magics = [&b"\x1F\x8B"[..], b"\xFD7zX", b"\x28\xB5\x2F\xFD", b"\x2A\x4D\x18"];
+    if !magics.iter().any(|it| bytes.starts_with(it) || bytes.get(1..4) == Some(it)) {
+        for most in [3, 20 + bytes.len() % 64] {
+            assert_eq!(read(Trickle(Cursor::new(bytes.to_vec()), most), format), records);
+        }
     }
     let mut writer = BoardWriter::new(Vec::new(), format.unwrap_or_default());
     let mut boards = Vec::new();

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::report::Report;
 use super::row::BoardResult;
-use crate::format::csv::spreadsheet_text;
+use crate::results::spreadsheet_text;
 
 /// Fields of a row, or else of the limits or the report, under their names in JSON.
 const FIELDS: &str = "corpus solver command strategy threads timing boards solved unsolvable unknown \

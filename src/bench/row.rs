@@ -177,7 +177,7 @@ pub struct BoardResult<'a> {
 impl Incident {
     /// `run 2, board 7 ("its id"): crash: ...`
     fn describe(&self) -> String {
-        let id = self.id.as_deref().map(|id| format!(" ({})", crate::format::excerpt(id)));
+        let id = self.id.as_deref().map(|id| format!(" ({})", crate::input::text::excerpt(id)));
         format!("run {}, board {}{}: {}", self.run, self.index, id.unwrap_or_default(), self.detail)
     }
 }

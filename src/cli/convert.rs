@@ -1,9 +1,10 @@
 use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ahash::AHashSet;
-use pusherboy::format::{AnswerReader, BoardFormat, BoardWriter};
+use pusherboy::corpus::pair;
+use pusherboy::format::{BoardFormat, BoardWriter};
 use pusherboy::{Board, Status};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
@@ -49,22 +50,26 @@ pub struct Args {
 pub fn run(args: Args) -> io::Result<Exit> {
     exit_on_interrupt();
     let mut input = args.input.open()?;
-    let chosen = args.results.as_deref().map(|path| with_status(path, &args.status)).transpose()?;
-    args.results.as_deref().map(|results| input.exclude(results)).transpose()?;
+    if let Some(results) = &args.results {
+        refuse_standard_output(results).and_then(|()| input.exclude(results))?;
+    }
+    let pairs: Box<dyn Iterator<Item = _>> = match &args.results {
+        Some(results) => Box::new(pair(input, results, true)?),
+        None => Box::new(input.records().map(|record| Ok((record, None)))),
+    };
     let last = args.index.iter().map(|range| *range.end() as u64).max();
     let mut writer =
         BoardWriter::new(BufWriter::with_capacity(1 << 16, io::stdout().lock()), args.format);
-    let (mut exit, mut seen, mut read) = (Exit::Success, AHashSet::new(), 0);
+    let (mut exit, mut seen, mut read, mut unanswered) = (Exit::Success, AHashSet::new(), 0, 0);
 
-    for record in
-        input.records().take(last.map_or(usize::MAX, |last| (last as usize).saturating_add(1)))
-    {
-        read += 1;
+    for pair in pairs {
+        let (record, answer) = pair?;
         let is_listed = last.is_none()
             || args.index.iter().any(|range| range.contains(&(record.index as usize)));
+        let has_status = answer.as_ref().is_some_and(|answer| args.status.contains(&answer.status));
+        (read, unanswered) = (record.index + 1, unanswered + u64::from(answer.is_none()));
         match &record.board {
-            _ if !is_listed
-                || chosen.as_ref().is_some_and(|(chosen, _)| !chosen.contains(&record.index)) => {}
+            _ if !is_listed || (args.results.is_some() && !has_status) => {}
             Ok(board) if args.distinct && !seen.insert(symmetric_hash(board)) => {}
             Ok(_) => writer.write_record(&record)?,
             Err(error) => {
@@ -75,42 +80,21 @@ pub fn run(args: Args) -> io::Result<Exit> {
                 }
             }
         }
+        if last.is_some_and(|last| read > last) {
+            break;
+        }
     }
     writer.into_inner().flush()?;
-    match (last, args.results.zip(chosen)) {
-        (Some(last), _) if last >= read => Err(io::Error::other(format!(
-            "there is no board {last}: the input has {}",
-            boards(read)
-        ))),
-        (None, Some((path, (_, end)))) if end > read => Err(about(
-            &path,
-            format_args!(
-                "these are the results of other input: board {} is not in this one",
-                end - 1
-            ),
+    match (last, args.results) {
+        (Some(last), _) if last >= read && args.status.is_empty() => Err(io::Error::other(
+            format!("there is no board {last}: the input has {}", boards(read)),
         )),
-        (None, Some((path, (_, end)))) if end < read => {
-            say(about(
-                &path,
-                format_args!("warning: the results end after {end} of {}", boards(read)),
-            ));
+        (_, Some(path)) if unanswered > 0 => {
+            say(about(&path, format_args!("warning: it has no result for {}", boards(unanswered))));
             Ok(exit)
         }
         _ => Ok(exit),
     }
-}
-
-/// The indices of the boards that have one of `statuses`, and the index after the last result's.
-fn with_status(path: &Path, statuses: &[Status]) -> io::Result<(AHashSet<u64>, u64)> {
-    refuse_standard_output(path)?;
-    let (mut chosen, mut end) = (AHashSet::new(), 0);
-    for (place, answer) in (0..).zip(AnswerReader::open(path)?) {
-        let answer = answer.map_err(io::Error::other)?;
-        let index = answer.index.unwrap_or(place);
-        chosen.extend(statuses.contains(&answer.status).then_some(index));
-        end = end.max(index.saturating_add(1));
-    }
-    Ok((chosen, end))
 }
 
 /// The same for all eight rotations and reflections of a board. With 128 bits, no others agree.

@@ -1,8 +1,7 @@
-use std::cell::RefCell;
-use std::io::{self, BufWriter, Write};
+use std::io;
 
-use pusherboy::corpus::Run;
-use pusherboy::format::{Shard, write_count};
+use pusherboy::corpus::{Run, Task};
+use pusherboy::format::ResultFormat;
 use pusherboy::{CountOptions, Status};
 
 use super::args::{QuietArg, SearchArgs, ThreadsArg};
@@ -45,19 +44,9 @@ pub fn run(args: Args) -> io::Result<Exit> {
     let options = args.search.options().threads(args.threads.threads).cancel(cancel_on_interrupt());
     let wanted = CountOptions::new().limit(args.limit.map(u128::from)).list(args.list);
     let progress = Progress::new(args.quiet.quiet);
-    let mut follower =
-        Follower::new(&progress, input.gauge(), Shard::WHOLE, args.search.has_limit());
-    let out = RefCell::new(BufWriter::new(progress.stdout()));
-
-    let run = Run::new(options).fail_fast(args.fail_fast).observe(|event| {
-        // What fails to flush stays in the buffer, and fails again where it can be reported.
-        let _ = out.borrow_mut().flush();
-        follower.observe(event);
-    });
-    let result = run.count(input.records(), &wanted, |record, count| {
-        write_count(&mut *out.borrow_mut(), record, count, args.list)
-    });
-    let result = result.and_then(|tally| out.borrow_mut().flush().map(|()| tally));
+    let mut follower = Follower::new(&progress, args.search.has_limit());
+    let run = Run::new(options).fail_fast(args.fail_fast).observe(|event| follower.observe(event));
+    let result = run.task(Task::Count(wanted)).write(input, ResultFormat::Jsonl, progress.stdout());
     follower.summarise(&result, false);
     Ok(Exit::of(&result?, &[Status::Unsolvable]))
 }

@@ -8,8 +8,6 @@ use pusherboy::Status;
 use pusherboy::corpus::Tally;
 use pusherboy::format::printable;
 
-pub const INTERRUPTED: u8 = 130;
-
 /// In order of precedence: a run exits with the greatest that applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
@@ -48,7 +46,6 @@ pub fn finish(result: io::Result<Exit>) -> ExitCode {
         Ok(Exit::Error) => 2,
         Ok(Exit::Unknown) => 3,
         Err(error) if error.kind() == ErrorKind::BrokenPipe => 0,
-        Err(error) if error.kind() == ErrorKind::Interrupted => INTERRUPTED,
         Err(error) => {
             say(format_args!("pusher: {error}"));
             2

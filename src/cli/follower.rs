@@ -1,13 +1,11 @@
 //! What is said of a corpus run: its bad records, its progress and its summary.
 
 use std::io::{self, IsTerminal};
-use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{HumanCount, HumanDuration};
 use pusherboy::Proof;
 use pusherboy::corpus::{Event, SlowBoard, Tally};
-use pusherboy::format::{Gauge, Shard};
 
 use super::progress::{Progress, boards};
 
@@ -18,8 +16,6 @@ const MOST_HINTS: u32 = 10;
 
 pub struct Follower<'a> {
     progress: &'a Progress,
-    gauge: Arc<Gauge>,
-    shard: Shard,
     hints_left: u32,
     tally: Tally,
     resumed: u64,
@@ -28,9 +24,9 @@ pub struct Follower<'a> {
 
 impl<'a> Follower<'a> {
     /// For a run in which each board `has_limit`, or else may take for ever.
-    pub fn new(progress: &'a Progress, gauge: Arc<Gauge>, shard: Shard, has_limit: bool) -> Self {
+    pub fn new(progress: &'a Progress, has_limit: bool) -> Self {
         let (hints_left, tally) = (if has_limit { 0 } else { MOST_HINTS }, Tally::default());
-        Self { progress, gauge, shard, hints_left, tally, resumed: 0, waiting: 0 }
+        Self { progress, hints_left, tally, resumed: 0, waiting: 0 }
     }
 
     pub fn observe(&mut self, event: Event) {
@@ -45,16 +41,16 @@ impl<'a> Follower<'a> {
                 self.hints_left -= 1;
                 self.progress.remark(no_limit_hint(record));
             }
-            Event::Progress { tally, resumed, awaited, waiting, hard, .. } => {
+            Event::Progress { tally, total, resumed, awaited, waiting, hard, .. } => {
                 (self.tally, self.resumed, self.waiting) = (*tally, resumed, waiting);
-                self.draw(awaited.filter(|board| board.elapsed >= SLOW), hard);
+                self.draw(awaited.filter(|board| board.elapsed >= SLOW), hard, total);
             }
             _ => {}
         }
     }
 
-    fn draw(&self, slow: Option<SlowBoard>, hard: u64) {
-        let (total, done) = (self.gauge.estimate(self.shard), self.tally.total() + self.waiting);
+    fn draw(&self, slow: Option<SlowBoard>, hard: u64, total: Option<u64>) {
+        let done = self.tally.total() + self.waiting;
         if hard == 0 && total.is_none() && io::stdin().is_terminal() {
             // Somebody is typing boards.
             return self.progress.clear();

@@ -1,8 +1,8 @@
 use std::io;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pusherboy::corpus::Run;
-use pusherboy::format::{ResultFormat, Shard};
+use pusherboy::corpus::{Run, Task};
+use pusherboy::format::ResultFormat;
 use pusherboy::{Options, Status};
 
 use super::args::{EdgeArg, QuietArg, ThreadsArg};
@@ -38,9 +38,9 @@ pub struct Args {
 pub fn run(args: Args) -> io::Result<Exit> {
     let (input, progress) = (args.input.open()?, Progress::new(args.quiet.quiet));
     let options = Options::new().edge(args.edge.edge).threads(args.threads.threads);
-    let mut follower = Follower::new(&progress, input.gauge(), Shard::WHOLE, true);
+    let mut follower = Follower::new(&progress, true);
     let run =
         Run::new(options.cancel(cancel_on_interrupt())).observe(|event| follower.observe(event));
-    let tally = run.inspect(input, args.format, progress.stdout())?;
+    let tally = run.task(Task::Inspect).write(input, args.format, progress.stdout())?;
     Ok(Exit::of(&tally, &[Status::Unsolvable, Status::Unknown]))
 }

@@ -12,7 +12,7 @@ use super::signals::exit_on_interrupt;
 /// A missing shard makes a problem of every one of its boards.
 const MOST_SHOWN: u64 = 20;
 
-/// Join the jsonl results of shards, in input order
+/// Join the results of shards, in input order
 ///
 /// Exits 2 if a board is missing, doubled or has two verdicts, a shard is unfinished or a line cannot be read, and
 /// otherwise 0.
@@ -21,7 +21,7 @@ const MOST_SHOWN: u64 = 20;
 Example:
   pusher merge shard-*.jsonl > results.jsonl")]
 pub struct Args {
-    /// The result files of `solve --shard I/N --format jsonl`
+    /// The result files of `solve --shard I/N --output FILE`
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]

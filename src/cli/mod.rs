@@ -31,7 +31,7 @@ Examples:
   pusher generate --size 25x25 --blocks 100 | pusher show
 
 Exit codes:
-  0 solved, 1 unsolvable or wrong, 2 bad input or usage, 3 a limit was reached, 130 interrupted")]
+  0 solved, 1 unsolvable or wrong, 2 bad input or usage, 3 a limit was reached, 130 after Ctrl-C")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -54,7 +54,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    exit::finish(match Cli::parse().command {
+    let result = match Cli::parse().command {
         Command::Solve(args) => solve::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Count(args) => count::run(args),
@@ -67,5 +67,7 @@ pub fn main() -> ExitCode {
         Command::Merge(args) => merge::run(args),
         Command::Completions(args) => manual::completions(&args),
         Command::Man(args) => manual::man(&args),
-    })
+    };
+    signals::die_if_signalled();
+    exit::finish(result)
 }

@@ -24,7 +24,8 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(quiet: bool) -> Self {
-        let is_terminal = io::stderr().is_terminal();
+        // A dumb terminal cannot draw a bar.
+        let is_terminal = io::stderr().is_terminal() && !ProgressBar::no_length().is_hidden();
         let next_draw = Cell::new(if is_terminal { DELAY } else { LOG_INTERVALS[0] });
         Self { quiet, is_terminal, started: Instant::now(), next_draw, bar: RefCell::default() }
     }

@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
-use pusherboy::format::{Answer, AnswerReader, Record, printable};
+use pusherboy::corpus::pair;
+use pusherboy::format::{Answer, AnswerReader, Input, Record, printable};
 use pusherboy::render::Film;
 use pusherboy::{
     Board, Call, Cancel, Limit, Outcome, Replay, Solution, Solver, Status, VerifyError,
@@ -67,9 +68,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
     let cancel = cancel_on_interrupt();
     let mut input = args.format.open(args.path.as_slice())?;
     guard_outputs(&mut input, &[&args.svg, &args.html], args.answers.as_deref())?;
-    let record = input.records().find(|record| record.index == args.index);
-    let record =
-        record.ok_or_else(|| io::Error::other(format!("the input has no board {}", args.index)))?;
+    let (record, given) = args.find(input)?;
     let board = match &record.board {
         Ok(board) => board,
         Err(error) => {
@@ -77,7 +76,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
             return Ok(Exit::Error);
         }
     };
-    let (film, status, answer) = args.film(&record, board, &cancel)?;
+    let (film, status, answer) = args.film(&record, board, given, &cancel)?;
     let title = record.id.clone().unwrap_or_else(|| format!("Board {}", record.index));
     let film = film.title(&title);
 
@@ -111,21 +110,28 @@ pub fn run(args: Args) -> io::Result<Exit> {
 }
 
 impl Args {
-    fn given_answer(&self) -> io::Result<Option<Answer>> {
-        let found = match (&self.answer, &self.answers) {
-            (Some(text), _) => {
-                AnswerReader::new("--answer", io::Cursor::new(text.replace(',', " "))).next()
-            }
-            (_, Some(path)) => (0..).zip(AnswerReader::open(path)?).find_map(|(place, answer)| {
-                let index = answer.as_ref().ok().and_then(|answer| answer.index).unwrap_or(place);
-                (index == self.index).then_some(answer)
-            }),
-            (None, None) => return Ok(None),
+    /// The board to show, and the answer that is given for it.
+    fn find(&self, input: Input) -> io::Result<(Record, Option<Answer>)> {
+        let is_reached = |record: &Record| record.index >= self.index;
+        let found = match &self.answers {
+            Some(path) => pair(input, path, false)?
+                .find(|it| it.as_ref().map_or(true, |it| is_reached(&it.0))),
+            None => input.records().find(is_reached).map(|record| Ok((record, None))),
         };
-        let found = found.ok_or_else(|| {
-            io::Error::other(format!("no answer is given for board {}", self.index))
+        let lacks = |what| io::Error::other(format!("there is no {what} {}", self.index));
+        let found = found.transpose()?.filter(|(record, _)| record.index == self.index);
+        let (record, mut answer) = found.ok_or_else(|| match self.answers {
+            Some(_) => lacks("board with a result that has the index"),
+            None => lacks("board"),
         })?;
-        found.map(Some).map_err(io::Error::other)
+        if let Some(text) = &self.answer {
+            let typed = AnswerReader::new("--answer", text.replace(',', " ").as_bytes()).next();
+            answer = typed.transpose().map_err(io::Error::other)?;
+        }
+        if answer.is_none() && (self.answer.is_some() || self.answers.is_some()) {
+            return Err(lacks("answer for board"));
+        }
+        Ok((record, answer))
     }
 
     /// The film, with the status and the answer that it shows.
@@ -133,13 +139,14 @@ impl Args {
         &self,
         record: &Record,
         board: &Board,
+        given: Option<Answer>,
         cancel: &Cancel,
     ) -> io::Result<(Film, Status, Option<Solution>)> {
         let (edge, solver) = (
             self.solving.search.edge.edge,
             Solver::new(self.solving.options().cancel(cancel.clone())),
         );
-        let outcome = match self.given_answer()? {
+        let outcome = match given {
             None => self.search(record, |call| solver.solve_with(board, call))?,
             Some(Answer { solution: Some(answer), .. }) => {
                 let mut film = Film::new(board, Some(&answer), edge);
@@ -162,8 +169,8 @@ impl Args {
                 }
                 return Ok((film, Status::Solved, Some(answer)));
             }
-            Some(given @ Answer { status, .. }) => match given.outcome() {
-                Some(outcome) => outcome,
+            Some(Answer { status, outcome, .. }) => match outcome {
+                Some(outcome) => *outcome,
                 None => {
                     return Ok((
                         Film::new(board, None, edge).remark(&format!("No answer: {status}.")),

@@ -3,15 +3,28 @@
 //! SIGTERM is always handled. SIGINT and SIGHUP stay ignored if they were inherited so: that is how
 //! `nohup` and a script's `&` ask a long run to go on.
 
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use std::time::Duration;
 use std::{io, process, thread};
 
 use pusherboy::Cancel;
 
-use super::exit::{INTERRUPTED, say};
+use super::exit::say;
 
 /// How long a command gets to end by itself after Ctrl-C. It may be stuck on a pipe.
 const GRACE: Duration = Duration::from_secs(2);
+
+/// The signal that has come, or 0.
+static RECEIVED: AtomicI32 = AtomicI32::new(0);
+
+/// Ends the process by the signal that has come, if one has. A shell stops a loop only for that, and
+/// takes any exit code to mean that the signal was dealt with.
+pub fn die_if_signalled() {
+    if let signal @ 1.. = RECEIVED.load(Relaxed) {
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+        process::exit(130);
+    }
+}
 
 /// A handle that Ctrl-C and a request to terminate cancel. Call it once.
 pub fn cancel_on_interrupt() -> Cancel {
@@ -32,9 +45,9 @@ pub fn exit_on_interrupt() {
 fn exit_after(put_away: impl FnOnce() + Send + 'static) {
     let handled = listen().and_then(|wait| {
         thread::Builder::new().spawn(|| {
-            wait();
+            RECEIVED.store(wait(), Relaxed);
             put_away();
-            process::exit(INTERRUPTED.into())
+            die_if_signalled();
         })
     });
     if let Err(error) = handled {
@@ -44,12 +57,12 @@ fn exit_after(put_away: impl FnOnce() + Send + 'static) {
 
 /// Takes over the signals, and gives a function that waits for one.
 #[cfg(unix)]
-fn listen() -> io::Result<impl FnOnce() + Send> {
+fn listen() -> io::Result<impl FnOnce() -> i32 + Send> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
     let heeded = [SIGINT, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
     let mut signals = signal_hook::iterator::Signals::new(heeded.chain([SIGTERM]))?;
-    Ok(move || _ = signals.forever().next())
+    Ok(move || signals.forever().next().unwrap_or(SIGTERM))
 }
 
 #[cfg(unix)]
@@ -68,7 +81,7 @@ fn is_ignored(signal: i32) -> bool {
 }
 
 #[cfg(not(unix))]
-fn listen() -> io::Result<impl FnOnce() + Send> {
+fn listen() -> io::Result<impl FnOnce() -> i32 + Send> {
     use std::sync::Arc;
     use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -80,5 +93,6 @@ fn listen() -> io::Result<impl FnOnce() + Send> {
         while !raised.load(Ordering::Relaxed) {
             thread::sleep(Duration::from_millis(10));
         }
+        signal_hook::consts::SIGINT
     })
 }

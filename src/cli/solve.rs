@@ -2,7 +2,7 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use pusherboy::corpus::{Refusal, ResumeError, Run, WriteMode};
+use pusherboy::corpus::{Run, WriteMode};
 use pusherboy::format::{ResultFormat, Shard};
 
 use super::args::{QuietArg, SolveArgs, one_of, seconds};
@@ -24,12 +24,12 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
-    /// The format of the results
-    #[arg(long, default_value_t, value_parser = one_of!(ResultFormat))]
-    format: ResultFormat,
+    /// The format of the results [default: that of the output file or its name, or else judge]
+    #[arg(long, value_parser = one_of!(ResultFormat))]
+    format: Option<ResultFormat>,
     #[command(flatten)]
     solving: SolveArgs,
-    /// The time for the whole run; boards that were begun are then unknown
+    /// The time for the whole run; boards that were begun are then unknown, until --resume
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     total_timeout: Option<Duration>,
     /// Print each result as it is found; needs jsonl or csv, and standard output
@@ -58,11 +58,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> io::Result<Exit> {
-    let shard = args.shard.unwrap_or(Shard::WHOLE);
-    let input = args.input.open()?.shard(shard);
+    let input = args.input.open()?.shard(args.shard.unwrap_or(Shard::WHOLE));
     let progress = Progress::new(args.quiet.quiet);
     let has_limit = args.solving.search.has_limit() || args.total_timeout.is_some();
-    let mut follower = Follower::new(&progress, input.gauge(), shard, has_limit);
+    let mut follower = Follower::new(&progress, has_limit);
 
     let run = Run::new(args.solving.options().cancel(cancel_on_interrupt()))
         .fail_fast(args.fail_fast)
@@ -75,7 +74,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
         Some(path) => {
             run.write_file(input, args.format, path, args.write_mode()).map_err(with_advice)
         }
-        None => run.write_input(input, args.format, progress.stdout()),
+        None => run.write(input, args.format.unwrap_or_default(), progress.stdout()),
     };
     follower.summarise(&result, output.is_some());
     Ok(Exit::of(&result?, &[]))
@@ -93,12 +92,10 @@ impl Args {
 }
 
 fn with_advice(error: io::Error) -> io::Error {
-    let advice = match ResumeError::of(&error).map(|error| &error.cause) {
-        Some(Refusal::Exists) => "use --resume to go on with it, or --force to overwrite it",
-        Some(Refusal::OtherInput | Refusal::NoMeta) => {
-            "choose another --output, or use --force to overwrite it"
-        }
-        None if error.kind() == ErrorKind::StorageFull => "make room, then go on with --resume",
+    let advice = match error.kind() {
+        ErrorKind::AlreadyExists => "use --resume to go on with it, or --force to overwrite it",
+        ErrorKind::InvalidData => "choose another --output, or use --force to overwrite it",
+        ErrorKind::StorageFull => "make room, then go on with --resume",
         _ => return error,
     };
     io::Error::other(format!("{error}; {advice}"))

@@ -1,8 +1,8 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use pusherboy::corpus::{Checked, Finding, Run, check};
-use pusherboy::format::{AnswerReader, Record, printable};
+use pusherboy::corpus::{Checked, Finding, Results, Run, check};
+use pusherboy::format::{Record, printable};
 use pusherboy::{EdgeRule, Options, Outcome, Status};
 
 use super::args::{QuietArg, SolveArgs};
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
     let records = args.format.open(&[args.boards])?.records();
     let (edge, options) = (args.solving.search.edge.edge, args.solving.options());
     let name = printable(&args.answers.display().to_string()).into_owned();
-    let mut pairs = check(records, AnswerReader::open(&args.answers)?, edge);
+    let mut pairs = check(records, Results::open(&args.answers)?, edge);
     let mut out = BufWriter::new(io::stdout().lock());
     let (mut counts, mut has_gaps) = ([0u64; 4], false);
 

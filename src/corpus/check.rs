@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 use std::iter::Fuse;
 
-use crate::format::{Answer, AnswerReader, InputError, Record};
+use super::pairing::Results;
+use crate::input::{InputError, Record};
 use crate::puzzle::{EdgeRule, VerifyError, verify};
+use crate::results::Answer;
 use crate::search::Status;
 
 /// The bytes of boards in which the board of a stray answer is looked for.
@@ -65,12 +67,13 @@ pub struct Checked {
 /// ```
 pub fn check(
     records: impl Iterator<Item = Record>,
-    answers: AnswerReader,
+    answers: impl Into<Results>,
     edge: EdgeRule,
 ) -> impl Iterator<Item = Checked> {
     Pairs {
         records: Lookahead::new(records),
-        answers: Lookahead::new(answers),
+        answers: answers.into(),
+        left_out: 0,
         gap: 0,
         credit: CREDIT,
         edge,
@@ -79,7 +82,9 @@ pub fn check(
 
 struct Pairs<R: Iterator<Item = Record>> {
     records: Lookahead<R>,
-    answers: Lookahead<AnswerReader>,
+    answers: Results,
+    /// The boards so far for which nothing was printed.
+    left_out: u64,
     /// The boards before that of the next answer.
     gap: usize,
     credit: usize,
@@ -91,49 +96,48 @@ impl<R: Iterator<Item = Record>> Iterator for Pairs<R> {
 
     fn next(&mut self) -> Option<Checked> {
         self.credit = CREDIT.min(self.credit + CREDIT_PER_BOARD);
+        if self.records.get(0).is_none() {
+            let (_, answer) = self.answers.take_surplus()?;
+            let finding = finding(None, Some(&answer), self.edge)?;
+            return Some(Checked { record: None, answer: answer.ok(), finding });
+        }
+        let mut finding = self.finding(0, 0)?;
+        let due = self.records.get(0)?.index - self.left_out;
+        let has_no_index =
+            |answer: &Result<Answer, _>| answer.as_ref().is_ok_and(|it| it.index.is_none());
+        if self.gap == 0
+            && matches!(finding, Finding::Wrong(_))
+            && self.answers.get(due).is_some_and(has_no_index)
+        {
+            self.gap = self.find_gap(due).unwrap_or(0);
+        }
+        let record = self.records.pop();
         if self.gap == 0 {
-            let claimed = self.answers.get(0).and_then(|answer| answer.as_ref().ok()?.index);
-            let due = self.records.get(0).map(|record| record.index);
-            match claimed.zip(due) {
-                Some((claimed, due)) if claimed < due => return self.take(false, true),
-                Some((claimed, due)) => return self.take(true, claimed == due),
-                None => {}
-            }
-            let finding = self.finding(0, 0)?;
-            if matches!(finding, Finding::Wrong(_)) {
-                self.gap = self.find_gap().unwrap_or(0);
-            }
-            if self.gap == 0 {
-                let answer = self.answers.pop().and_then(Result::ok);
-                return Some(Checked { record: self.records.pop(), answer, finding });
-            }
+            return Some(Checked {
+                record,
+                answer: self.answers.take(due).and_then(Result::ok),
+                finding,
+            });
         }
-        self.gap -= 1;
-        let mut checked = self.take(true, false)?;
-        if checked.finding == Finding::Missing {
-            checked.finding = Finding::LeftOut;
+        (self.gap, self.left_out) = (self.gap - 1, self.left_out + 1);
+        if record.as_ref().is_some_and(|record| record.board.is_ok()) {
+            finding = Finding::LeftOut;
         }
-        Some(checked)
+        Some(Checked { record, answer: None, finding })
     }
 }
 
 impl<R: Iterator<Item = Record>> Pairs<R> {
-    /// Takes the next board, the next answer, or both.
-    fn take(&mut self, record: bool, answer: bool) -> Option<Checked> {
-        let record = record.then(|| self.records.pop()).flatten();
-        let answer = answer.then(|| self.answers.pop()).flatten();
-        let finding = finding(record.as_ref(), answer.as_ref(), self.edge)?;
-        Some(Checked { record, answer: answer.and_then(Result::ok), finding })
-    }
-
     /// The finding on a board and an answer, each counted from the next.
     fn finding(&mut self, board: usize, answer: usize) -> Option<Finding> {
-        finding(self.records.get(board), self.answers.get(answer), self.edge)
+        let due = self.records.get(0)?.index - self.left_out;
+        finding(self.records.get(board), self.answers.get(due + answer as u64), self.edge)
     }
 
     /// How many boards lie before the one that the next answer is for.
-    fn find_gap(&mut self) -> Option<usize> {
-        let answers = (0..WITNESSES).take_while(|&at| self.answers.get(at).is_some()).count();
+    fn find_gap(&mut self, due: u64) -> Option<usize> {
+        let answers =
+            (0..WITNESSES).take_while(|&at| self.answers.get(due + at as u64).is_some()).count();
         let (mut bytes, credit) = (0, self.credit);
         for gap in 1..=credit {
             // Each of the answers that follow needs a board too.

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::ledger::Settings;
+use super::settings::Settings;
 use super::tally::Tally;
-use crate::format::{InputError, Record};
+use crate::input::{InputError, Record};
 use crate::search::Proof;
 
 /// What a [`Run`](crate::corpus::Run) tells its observer.
@@ -18,7 +18,9 @@ pub enum Event<'a> {
     Progress {
         /// The results that have gone out.
         tally: &'a Tally,
-        /// How many of them an earlier run had found.
+        /// How many there will be, at a guess from the size of the files.
+        total: Option<u64>,
+        /// How many of those that have gone out an earlier run had found.
         resumed: u64,
         /// The first of the hard boards that are being searched.
         awaited: Option<SlowBoard>,
@@ -45,28 +47,4 @@ pub struct SlowBoard {
     pub left: usize,
     /// How far its proof has come, if one is within reach.
     pub proof: Option<Proof>,
-}
-
-/// Counts what goes out, and tells the observer.
-pub struct Reporter<'a> {
-    pub observer: Box<dyn FnMut(Event) + 'a>,
-    pub fail_fast: bool,
-    pub tally: Tally,
-    pub resumed: u64,
-}
-
-impl Reporter<'_> {
-    /// Counts results, of which the last may be `invalid`. Returns whether the run goes on.
-    pub fn count(&mut self, tally: &Tally, is_resumed: bool, invalid: Option<&Record>) -> bool {
-        self.tally.add_all(tally);
-        self.resumed += if is_resumed { tally.total() } else { 0 };
-        let error = invalid.and_then(|record| record.board.as_ref().err());
-        error.inspect(|error| (self.observer)(Event::Invalid(error)));
-        !(self.fail_fast && error.is_some())
-    }
-
-    pub fn report(&mut self, awaited: Option<SlowBoard>, waiting: u64, hard: u64) {
-        let (tally, resumed) = (&self.tally, self.resumed);
-        (self.observer)(Event::Progress { tally, resumed, awaited, waiting, hard });
-    }
 }

@@ -14,31 +14,34 @@
 //! ```
 
 mod check;
+mod checkpoint;
 mod event;
-mod journal;
-mod ledger;
-mod matched;
+mod log;
 mod merge;
+mod pairing;
 mod piece;
 mod pipeline;
 mod queue;
-mod remaining;
 mod reorder;
 mod result_file;
-mod resume_error;
 mod run;
+mod sequencer;
+mod settings;
 mod solve_all;
-mod spill;
+mod source;
 mod stored;
 mod tally;
-mod work;
+mod task;
+mod upgrade;
 mod worker;
 
 pub use check::{Checked, Finding, check};
 pub use event::{Event, SlowBoard};
-pub use ledger::Settings;
 pub use merge::{MergeProblem, merge};
+pub use pairing::{Results, pair};
 pub use result_file::WriteMode;
-pub use resume_error::{Refusal, ResumeError};
 pub use run::Run;
+pub use settings::Settings;
+pub use source::Source;
 pub use tally::Tally;
+pub use task::Task;

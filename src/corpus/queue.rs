@@ -1,214 +1,277 @@
-//! The work of a run that no worker has: chunks of *fresh* boards, and *hard* ones that are set aside.
+//! The work of a run that no worker has: *new* boards at each stage, and *hard* ones that are set aside.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::io;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex, MutexGuard};
-use serde::{Deserialize, Serialize};
+use parking_lot::{Condvar, Mutex};
 
-use super::spill::{Slot, Spill};
-use crate::format::{Batch, Chunk, Record};
+use super::stored::Stored;
+use crate::input::{Batch, Chunk, Record};
 use crate::puzzle::Board;
-use crate::search::{Solver, Suspended};
+use crate::search::{Options, Solver, Suspended};
 
-/// Boards that arrive one by one are gathered into chunks of up to this many.
-const GATHERED: usize = 1024;
+/// Records that arrive one by one are gathered into batches of up to this many bytes of boards.
+const GATHERED: usize = 1 << 16;
 
-/// Work that has not had a slice of time yet.
-pub enum Fresh<'a> {
-    /// Text or records, which have to be made a batch.
-    Chunk(Chunk),
+/// Boards as they come in.
+pub enum Incoming<'a> {
+    Text(Box<Chunk>),
+    Records(Batch),
     Boards(&'a [Board]),
-    Batch(Batch),
-    /// A board that its batch has left open.
-    Open(Record, Box<Suspended>),
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Hard {
-    pub place: u64,
-    pub record: Record,
-    pub search: Box<Suspended>,
+/// A batch with the place of its first board, and what earlier runs have stored for each, if any has.
+#[derive(Default)]
+pub struct Placed {
+    pub start: u64,
+    pub batch: Batch,
+    pub stored: Vec<Option<Stored>>,
+}
+
+/// A board that its batch has left open, as a batch of one.
+pub struct Open {
+    pub placed: Placed,
+    pub search: Option<Box<Suspended>>,
 }
 
 pub enum Job<'a> {
-    /// After the place of its first board.
-    Fresh(u64, Fresh<'a>),
-    Hard(Hard),
+    /// After its number among all that has come in.
+    Parse(u64, Incoming<'a>),
+    Batch(Placed),
+    Open(Open),
 }
 
-/// What a worker would rather do.
-#[derive(Clone, Copy)]
-pub struct Preference {
-    pub fresh: bool,
-    /// Among hard boards: the first in input order, or else the one that has had the least time.
-    pub first: bool,
-}
-
+#[derive(Default)]
 struct State<'a> {
-    /// By the place of the first board.
-    fresh: BTreeMap<u64, Fresh<'a>>,
-    fresh_bytes: usize,
-    /// By place, and by the time that they have had. The boards themselves are in the spill.
-    hard: BTreeMap<u64, (Duration, Slot)>,
+    incoming: VecDeque<Incoming<'a>>,
+    taken: u64,
+    gathered: usize,
+    batches: VecDeque<Placed>,
+    open: VecDeque<Open>,
+    /// By place, and by the time that they have had.
+    hard: BTreeMap<u64, Open>,
     by_time: BTreeSet<(Duration, u64)>,
-    spill: Spill,
+    hard_bytes: usize,
     /// The workers that have a job, and may yet give some of it back.
     busy: usize,
-    intake: Intake,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Intake {
-    Open,
-    /// All of the input has been read.
-    Complete,
-    /// The time is up, so the rest of the input is left.
-    Stopped,
-    /// The run is over, and so is all work.
-    Closed,
+    is_read: bool,
+    is_late: bool,
+    /// Whether the deadline has left a board without a result.
+    has_dropped: bool,
+    is_closed: bool,
 }
 
 pub struct Queue<'a> {
     state: Mutex<State<'a>>,
-    /// How far the input is read ahead, in bytes.
-    window: usize,
+    deadline: Option<Instant>,
+    /// How far the input is read ahead, and the memory for hard boards. Past that, new ones wait.
+    most_incoming: usize,
+    most_hard_bytes: usize,
     for_reader: Condvar,
     for_workers: Condvar,
     /// Mirrors of the state, which workers consult too often to take the lock.
-    pub has_fresh: AtomicBool,
+    pub has_new: AtomicBool,
     pub has_hard: AtomicBool,
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(window: usize) -> Self {
-        let (fresh, fresh_bytes, hard, by_time, busy) = Default::default();
-        let (spill, intake) = (Spill::new(), Intake::Open);
-        let state = Mutex::new(State { fresh, fresh_bytes, hard, by_time, spill, busy, intake });
-        let (for_reader, for_workers, has_fresh, has_hard) = Default::default();
-        Self { state, window, for_reader, for_workers, has_fresh, has_hard }
+    pub fn new(options: &Options, deadline: Option<Instant>) -> Self {
+        let (most_incoming, most_hard_bytes) = (options.thread_count() + 2, options.memory / 16);
+        let (state, for_reader, for_workers, has_new, has_hard) = Default::default();
+        Self {
+            state,
+            deadline,
+            most_incoming,
+            most_hard_bytes,
+            for_reader,
+            for_workers,
+            has_new,
+            has_hard,
+        }
     }
 
-    /// Adds boards from the input, and waits until there is room for more. `false` if none are wanted.
-    pub fn push(&self, start: u64, mut chunk: Chunk) -> bool {
+    /// Adds some input, and waits until there is room for more. `false` if none is wanted.
+    pub fn push(&self, incoming: Incoming<'a>) -> bool {
+        self.push_with(|state| state.incoming.push_back(incoming))
+    }
+
+    /// The same for a record. Workers get it at once, as the next may be long in coming.
+    pub fn push_record(&self, record: &Record) -> bool {
+        self.push_with(|state| {
+            state.gathered += 128 + record.board.as_ref().map_or(0, |board| board.piles().len());
+            match state.incoming.back_mut() {
+                Some(Incoming::Records(batch))
+                    if state.gathered < GATHERED && batch.file.as_deref() == record.file() =>
+                {
+                    batch.push_record(record);
+                }
+                _ => {
+                    state.incoming.push_back(Incoming::Records(Batch::of_record(record)));
+                    state.gathered = 0;
+                }
+            }
+        })
+    }
+
+    fn push_with(&self, push: impl FnOnce(&mut State<'a>)) -> bool {
         let mut state = self.state.lock();
-        if state.intake != Intake::Open {
+        if state.is_late || state.is_closed {
+            state.has_dropped = true;
             return false;
         }
-        state.fresh_bytes += chunk.bytes;
-        let is_gathered = match state.fresh.iter_mut().next_back() {
-            Some((at, Fresh::Chunk(last))) if at + last.len() as u64 == start => {
-                last.len() < GATHERED && last.append(&mut chunk)
-            }
-            _ => false,
-        };
-        if !is_gathered {
-            state.fresh.insert(start, Fresh::Chunk(chunk));
-        }
+        push(&mut state);
         self.announce(&state);
-        if state.fresh_bytes > self.window {
-            let is_full = |state: &mut State| {
-                state.fresh_bytes > self.window / 2 && state.intake == Intake::Open
-            };
+        if state.incoming.len() > self.most_incoming {
+            // Waking for each chunk would cost the workers a switch of threads for each.
+            let is_full =
+                |it: &mut State| it.incoming.len() > self.most_incoming / 2 && !it.is_closed;
             self.for_reader.wait_while(&mut state, is_full);
         }
         true
     }
 
-    /// Adds work that is not from the reader, each after the place of its first board.
-    pub fn add(&self, work: impl IntoIterator<Item = (u64, Fresh<'a>)>) {
+    /// Ends the input, with some more of it.
+    pub fn finish(&self, rest: impl IntoIterator<Item = Incoming<'a>>) {
         let mut state = self.state.lock();
-        state.fresh.extend(work);
-        self.announce(&state);
+        state.incoming.extend(rest);
+        state.is_read = true;
+        self.for_workers.notify_all();
     }
 
-    pub fn set_aside(&self, hard: &Hard) -> io::Result<()> {
-        let (mut state, time) = (self.state.lock(), hard.search.elapsed());
-        let slot = state.spill.put(hard)?;
-        state.hard.insert(hard.place, (time, slot));
-        state.by_time.insert((time, hard.place));
-        self.announce(&state);
-        Ok(())
+    /// Adds batches, which must come in order.
+    pub fn add_batches(&self, batches: Vec<Placed>) {
+        self.change(|state| state.batches.extend(batches));
     }
 
-    pub fn take_fresh(&self) -> Option<(u64, Fresh<'a>)> {
-        self.pop_fresh(&mut self.state.lock())
+    pub fn add_open(&self, boards: Vec<Open>) {
+        self.change(|state| state.open.extend(boards));
+    }
+
+    pub fn set_aside(&self, board: Open) {
+        self.change(|state| {
+            state.by_time.insert((board.elapsed(), board.placed.start));
+            state.hard_bytes += board.bytes();
+            state.hard.insert(board.placed.start, board);
+        });
+    }
+
+    pub fn take_new(&self) -> Option<Job<'a>> {
+        self.change(|state| self.pop_new(state))
     }
 
     /// Waits for a job, after one that `has_finished`. `None` once there will be no more.
     ///
-    /// While it waits, its permit of the `solver` is free for the search of another's board.
+    /// It gives a new board if it `wants_new`. Among hard ones, it gives the first in input order if
+    /// it `wants_first`, and else the one that has had the least time.
     pub fn next(
         &self,
         solver: &Solver,
         has_finished: bool,
-        wanted: Preference,
-    ) -> io::Result<Option<Job<'a>>> {
+        wants_new: bool,
+        wants_first: bool,
+    ) -> Option<Job<'a>> {
         let mut state = self.state.lock();
         state.busy -= usize::from(has_finished);
-        while state.fresh.is_empty() && state.hard.is_empty() && state.intake != Intake::Closed {
-            if state.busy == 0 && state.intake != Intake::Open {
-                self.for_workers.notify_all();
-                return Ok(None);
+        while !state.is_closed {
+            let new = (wants_new || state.hard.is_empty()).then(|| self.pop_new(&mut state));
+            if let Some(job) = new.flatten().or_else(|| state.pop_hard(wants_first).map(Job::Open))
+            {
+                state.busy += 1;
+                self.announce(&state);
+                return Some(job);
+            } else if state.busy == 0 && (state.is_read || state.is_late) {
+                break;
             }
-            solver.release_while(|| self.for_workers.wait(&mut state));
+            // While it waits, its permit is free for the search of another's board.
+            solver.release_while(|| match self.deadline.filter(|_| !state.is_late) {
+                Some(deadline) => _ = self.for_workers.wait_until(&mut state, deadline),
+                None => self.for_workers.wait(&mut state),
+            });
         }
-        state.busy += 1;
-        if state.intake == Intake::Closed {
-            return Ok(None);
-        } else if (wanted.fresh || state.hard.is_empty())
-            && let Some((start, fresh)) = self.pop_fresh(&mut state)
-        {
-            return Ok(Some(Job::Fresh(start, fresh)));
-        }
-        let least_served = state.by_time.first().map(|&(_, place)| place);
-        let place = state.hard.keys().next().copied().filter(|_| wanted.first).or(least_served);
-        let (place, (time, slot)) =
-            place.and_then(|place| state.hard.remove_entry(&place)).expect("one waits");
-        state.by_time.remove(&(time, place));
-        self.announce(&state);
-        state.spill.take(slot).map(|hard| Some(Job::Hard(hard)))
+        self.for_workers.notify_all();
+        None
     }
 
-    /// Ends the intake, unless it has ended already.
-    pub fn end_intake(&self, how: Intake) {
-        let mut state = self.state.lock();
-        if state.intake == Intake::Open || how == Intake::Closed {
-            state.intake = how;
-        }
+    /// Ends all work.
+    pub fn close(&self) {
+        self.state.lock().is_closed = true;
         self.for_reader.notify_all();
         self.for_workers.notify_all();
     }
 
-    pub fn intake(&self) -> Intake {
-        self.state.lock().intake
+    pub fn is_closed(&self) -> bool {
+        self.state.lock().is_closed
     }
 
-    /// The boards that are set aside.
+    /// Whether all of the input has been read, and every board has been begun.
+    pub fn has_begun_all(&self) -> bool {
+        let state = self.state.lock();
+        state.is_read && !state.has_dropped
+    }
+
     pub fn hard_boards(&self) -> usize {
         self.state.lock().hard.len()
     }
 
-    fn pop_fresh(&self, state: &mut MutexGuard<State<'a>>) -> Option<(u64, Fresh<'a>)> {
-        let fresh = state.fresh.pop_first()?;
-        if let (_, Fresh::Chunk(chunk)) = &fresh {
-            state.fresh_bytes -= chunk.bytes;
+    /// Takes the most advanced work, so that batches are begun in order and few boards are in flight.
+    fn pop_new(&self, state: &mut State<'a>) -> Option<Job<'a>> {
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            state.has_dropped |= !state.incoming.is_empty() || !state.batches.is_empty();
+            (state.is_late, state.incoming, state.batches) =
+                (true, VecDeque::new(), VecDeque::new());
         }
-        if state.fresh_bytes <= self.window / 2 {
+        let job = state.open.pop_front().map(Job::Open).or_else(|| {
+            (state.hard_bytes <= self.most_hard_bytes).then_some(())?;
+            state.batches.pop_front().map(Job::Batch).or_else(|| {
+                let incoming = state.incoming.pop_front()?;
+                state.taken += 1;
+                Some(Job::Parse(state.taken - 1, incoming))
+            })
+        });
+        if state.incoming.len() <= self.most_incoming / 2 {
             self.for_reader.notify_one();
         }
-        self.announce(state);
-        Some(fresh)
+        job
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut State<'a>) -> T) -> T {
+        let mut state = self.state.lock();
+        let result = change(&mut state);
+        self.announce(&state);
+        result
     }
 
     fn announce(&self, state: &State) {
-        let (has_fresh, has_hard) = (!state.fresh.is_empty(), !state.hard.is_empty());
-        self.has_fresh.store(has_fresh, Relaxed);
-        self.has_hard.store(has_hard, Relaxed);
-        if has_fresh || has_hard {
+        let has_new = state.incoming.len() + state.batches.len() + state.open.len() > 0;
+        self.has_new.store(has_new, Relaxed);
+        self.has_hard.store(!state.hard.is_empty(), Relaxed);
+        if has_new || !state.hard.is_empty() {
             self.for_workers.notify_one();
         }
+    }
+}
+
+impl State<'_> {
+    fn pop_hard(&mut self, wants_first: bool) -> Option<Open> {
+        let first = self.hard.keys().next().filter(|_| wants_first);
+        let place = *first.or(self.by_time.first().map(|(_, place)| place))?;
+        let board = self.hard.remove(&place)?;
+        self.by_time.remove(&(board.elapsed(), place));
+        self.hard_bytes -= board.bytes();
+        Some(board)
+    }
+}
+
+impl Open {
+    pub fn elapsed(&self) -> Duration {
+        self.search.as_ref().map_or(Duration::ZERO, |search| search.elapsed())
+    }
+
+    /// Roughly its memory. A search holds some tens of paths and games, each with a move a block.
+    fn bytes(&self) -> usize {
+        let record = self.placed.batch.get(0);
+        let text = record.id.map_or(0, str::len) + record.json.map_or(0, str::len);
+        2048 + text + record.board.map_or(0, |board| 32 * board.blocks)
     }
 }

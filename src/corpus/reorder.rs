@@ -1,90 +1,81 @@
-//! Puts pieces back in input order. Those that have to wait go to disk, so memory stays flat.
+//! Puts pieces back in input order. Those that have to wait go to the log, so memory stays flat.
 
 use std::collections::BTreeMap;
 use std::io;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::journal::{Index, Journal};
-use super::piece::{Output, Piece};
-use super::spill::{Slot, Spill};
+use parking_lot::Mutex;
+
+use super::log::Log;
+use super::piece::Piece;
 
 /// Most pieces wait only for another thread's, so they stay in memory for this long.
-const PATIENCE: Duration = Duration::from_millis(20);
+const LONGEST_HOLD: Duration = Duration::from_millis(20);
+/// About what some threads finish in that time.
+const MOST_HELD_BOARDS: u64 = 1 << 16;
 
-pub struct Reorder<O> {
+#[derive(Default)]
+pub struct Reorder {
     /// The place of the next result to go out.
     next: u64,
-    held: BTreeMap<u64, Piece<O>>,
-    most_held: usize,
-    /// Since when some piece has been held.
+    held: BTreeMap<u64, Piece>,
+    held_boards: u64,
+    /// Since when some piece has been held, and none has gone out.
     since: Option<Instant>,
-    /// Each with whether an earlier run found it.
-    stored: BTreeMap<u64, (Slot, bool)>,
-    spill: Spill,
-    /// Takes the place of the spill, in a run that can be resumed.
-    pub journal: Option<Journal>,
+    /// The offsets of the pieces in the log, by their places.
+    logged: BTreeMap<u64, u64>,
+    log: Option<Arc<Mutex<Log>>>,
     /// The results that wait.
     pub waiting: u64,
 }
 
-impl<O: Output> Reorder<O> {
-    /// From place `next` on, with the pieces that an earlier run left in a journal.
-    pub fn new(next: u64, threads: usize, journal: Option<(Journal, &Index)>) -> Self {
-        let (journal, index) = journal.unzip();
-        let earlier = || index.into_iter().flatten();
-        Self {
-            next,
-            held: BTreeMap::new(),
-            most_held: 4 * threads + 16,
-            since: None,
-            stored: earlier().map(|(&start, &(_, slot))| (start, (slot, true))).collect(),
-            spill: Spill::new(),
-            journal,
-            waiting: earlier().map(|(start, (end, _))| end - start).sum(),
-        }
+impl Reorder {
+    /// Without a `log`, it makes a temporary one when it needs to.
+    pub fn new(log: Option<Arc<Mutex<Log>>>) -> Self {
+        Self { log, ..Self::default() }
     }
 
-    pub fn put(&mut self, piece: Piece<O>) {
+    pub fn put(&mut self, piece: Piece) {
         self.waiting += piece.tally.total();
+        self.held_boards += piece.tally.total();
         self.held.insert(piece.start, piece);
     }
 
     /// The piece whose turn it is, if that has come in.
-    pub fn take(&mut self) -> io::Result<Option<Piece<O>>> {
-        let piece = match (self.held.remove(&self.next), self.stored.remove(&self.next)) {
-            (Some(piece), _) => piece,
-            (None, Some((slot, is_resumed))) => match &mut self.journal {
-                Some(journal) => Piece { is_resumed, ..slot.read(&mut journal.file)? },
-                None => Piece { is_resumed, ..self.spill.take(slot)? },
-            },
+    pub fn take(&mut self) -> io::Result<Option<Piece>> {
+        let piece = match (
+            self.held.remove(&self.next),
+            self.logged.remove(&self.next).zip(self.log.as_ref()),
+        ) {
+            (Some(piece), _) => {
+                self.held_boards -= piece.tally.total();
+                piece
+            }
+            (None, Some((offset, log))) => log.lock().get(offset)?,
             (None, None) => return Ok(None),
         };
-        (self.next, self.since) = (piece.end(), None);
+        (self.next, self.since) = (piece.places().end, None);
         self.waiting -= piece.tally.total();
         Ok(Some(piece))
     }
 
-    /// Stores the pieces that are held, if they are many or have waited long.
-    pub fn store_overdue(&mut self) -> io::Result<()> {
-        let has_waited = |since: &mut Option<Instant>| {
-            since.get_or_insert_with(Instant::now).elapsed() > PATIENCE
-        };
-        if self.held.len() > self.most_held
-            || (!self.held.is_empty() && has_waited(&mut self.since))
-        {
-            self.store_all()?;
-        }
-        Ok(())
+    /// Logs the pieces that are held, if they are many or have waited long.
+    pub fn log_overdue(&mut self) -> io::Result<()> {
+        let has_waited = !self.held.is_empty()
+            && self.since.get_or_insert_with(Instant::now).elapsed() > LONGEST_HOLD;
+        if has_waited || self.held_boards > MOST_HELD_BOARDS { self.log_all() } else { Ok(()) }
     }
 
-    pub fn store_all(&mut self) -> io::Result<()> {
+    pub fn log_all(&mut self) -> io::Result<()> {
         while let Some((start, piece)) = self.held.pop_first() {
-            let slot = match &mut self.journal {
-                Some(journal) => journal.put(&piece)?,
-                None => self.spill.put(&piece)?,
+            let log = match &self.log {
+                Some(log) => log,
+                None => self.log.insert(Arc::new(Mutex::new(Log::temporary()?))),
             };
-            self.stored.insert(start, (slot, piece.is_resumed));
+            self.logged.insert(start, log.lock().append(&piece)?);
         }
+        self.held_boards = 0;
         Ok(())
     }
 }

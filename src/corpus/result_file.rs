@@ -1,32 +1,34 @@
 //! A file of results that survives its run being killed at any moment.
 //!
-//! Beside `FILE` are its ledger, `FILE.meta`, and until it is whole, its journal, `FILE.pending`. A
-//! retry fills `FILE.retry`, which replaces `FILE` once it is whole.
+//! Rows are only added to it. A better result for a row that it has goes to the log, and when the run
+//! ends, a copy with those results takes the file's place.
 
-use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::collections::BTreeSet;
+use std::fs::TryLockError;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::thread::{Builder, JoinHandle};
 use std::time::{Duration, Instant};
 
-use fs_err::{self as fs, File};
+use fs_err::File;
 use parking_lot::Mutex;
+use same_file::Handle;
+use serde_json::json;
 
-use super::event::{Event, Reporter};
-use super::journal::Journal;
-use super::ledger::{self, Checkpoint, Contents, Header, Ledger, Settings};
-use super::matched::Matched;
-use super::piece::Text;
+use super::checkpoint::OTHER_INPUT;
+use super::log::{Contents, End, Header, Log, cannot_resume, note_cut_off};
+use super::piece::Piece;
 use super::pipeline::Sink;
-use super::remaining::Remaining;
-use super::reorder::Reorder;
-use super::resume_error::Refusal;
-use super::stored::StoredReader;
-use crate::files::{sync_folder_of, with_suffix};
-use crate::format::{Gauge, Input, ResultFormat};
-use crate::search::{Options, Status};
+use super::settings::Settings;
+use super::upgrade::upgrade;
+use crate::files::{is_log, log_path, refuse, replace, sync};
 
 /// The most work that a power cut can cost.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
+/// So much is synced at once, which leaves little to wait for at the end.
+const SYNC_BYTES: usize = 1 << 21;
 
 /// What to do about a result file that exists already. Each starts one if there is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,173 +47,178 @@ pub enum WriteMode {
 
 pub struct ResultFile {
     path: PathBuf,
-    /// `FILE`, or in a retry `FILE.retry`.
-    target: File,
-    ledger: Arc<Mutex<Ledger>>,
-    gauge: Arc<Gauge>,
+    file: File,
+    pub log: Arc<Mutex<Log>>,
+    /// For the bytes of the file that have better results now, the offset of those in the log.
+    revisions: Vec<(Range<u64>, u64)>,
+    cut_off: BTreeSet<u64>,
+    /// When the last sync began, the bytes since, and its thread.
     synced: Instant,
+    unsynced: usize,
+    syncing: Option<JoinHandle<io::Result<()>>>,
 }
 
 impl ResultFile {
-    /// `FILE`, `FILE.meta`, `FILE.pending` and `FILE.retry`.
-    pub fn own_paths(path: &Path) -> [PathBuf; 4] {
-        [
-            path.into(),
-            ledger::path_of(path),
-            with_suffix(path, ".pending"),
-            with_suffix(path, ".retry"),
-        ]
+    /// Locks the file, and starts it anew or checks that it fits `header`. Gives what its log says.
+    pub fn open(path: &Path, header: Header, mode: WriteMode) -> io::Result<(Self, Contents)> {
+        let (has_bytes, log_path) =
+            (|it: &Path| it.metadata().is_ok_and(|it| it.len() > 0), log_path(path));
+        let is_resumed =
+            matches!(mode, WriteMode::Resume | WriteMode::RetryUnknown) && path.exists();
+        let no_log = || cannot_resume(path, "its .meta file is missing or damaged");
+        let check = || match is_log(&log_path) {
+            false if has_bytes(&log_path) => Err(refuse(
+                &log_path,
+                ErrorKind::Other,
+                "the run needs this name for its log: move the file",
+            )),
+            false if is_resumed && has_bytes(path) => Err(no_log()),
+            _ if mode == WriteMode::New && path.exists() => {
+                Err(refuse(path, ErrorKind::AlreadyExists, "the file exists already"))
+            }
+            _ => Ok(()),
+        };
+        // Checked before the lock, to leave no log beside a stranger's file, and again under it.
+        let mut locked = check().and_then(|()| lock(path))?;
+        check()?;
+        let mut earlier =
+            if is_resumed { Contents::read(&mut locked)? } else { Contents::default() };
+        if let Some(own) = &earlier.header {
+            conflict(own, &header).map_or(Ok(()), |cause| Err(cannot_resume(path, cause)))?;
+            if own.version < header.version {
+                locked = upgrade(path, &earlier, header.size)?;
+                earlier = Contents::read(&mut locked)?;
+            }
+        } else if is_resumed && has_bytes(path) {
+            return Err(no_log());
+        } else if path.exists() {
+            // Old results go before the old log does, so that they never stand beside a new one.
+            sync(&File::create(path)?)?;
+        }
+        let mut log = Log::new(locked, &earlier)?;
+        if earlier.header.is_none() {
+            log.append(earlier.header.insert(header))?;
+        }
+        let (file, log) =
+            (File::options().append(true).create(true).open(path)?, Arc::new(log.into()));
+        let (path, cut_off, synced) = (path.into(), earlier.cut_off.clone(), Instant::now());
+        Ok((
+            Self {
+                path,
+                file,
+                log,
+                revisions: Vec::new(),
+                cut_off,
+                synced,
+                unsynced: 0,
+                syncing: None,
+            },
+            earlier,
+        ))
     }
 
-    /// The file, with what is left to do, and the results that wait. `None` if an invalid board among
-    /// its results ends the run.
-    pub fn open(
-        input: Input,
-        format: ResultFormat,
-        path: &Path,
-        mode: WriteMode,
-        options: &Options,
-        reporter: &mut Reporter,
-    ) -> io::Result<Option<(Self, Remaining, Reorder<Text>)>> {
-        let (edge, shard, gauge) = (options.edge, input.shard.to_string(), input.gauge());
-        let fingerprint = input.fingerprint().map(|hash| format!("{hash:016x}"));
-        let header = Header { version: ledger::VERSION, edge, format, shard, input: fingerprint };
-        let (ledger, earlier) = claim(path, &header, mode)?;
-        let (ledger, covered) = (Arc::new(Mutex::new(ledger)), earlier.last().boards);
-        let (read, ahead) = Default::default();
-        let (chunks, checkpoints) = (input.chunks(), earlier.checkpoints.into_iter());
-        let (weak, cancel) = (Arc::downgrade(&ledger), options.cancel.clone());
-        let input =
-            Matched { chunks, checkpoints, ledger: weak, cancel, path: path.into(), read, ahead };
-        let mut remaining = Remaining::new(input, covered);
-
-        let [_, _, journal_path, retry_path] = Self::own_paths(path);
-        let is_retry = mode == WriteMode::RetryUnknown;
-        if is_retry && retry_path.exists() {
-            absorb_retry(path, &retry_path, &header)?;
-        }
-        let target = if is_retry { &retry_path } else { path };
-        let mut file = File::options().write(true).create(true).open(target)?;
-        let mut done = StoredReader::open(target, format, edge)?;
-        if !remaining.catch_up(&mut done, reporter)? {
-            return Ok(None);
-        }
-        done.keep_in(&mut file)?;
-
-        let next = remaining.place;
-        let (journal, pending) = Journal::open(&journal_path, |piece| {
-            next <= piece.start
-                && piece.end() <= covered
-                && !(is_retry && piece.tally.of(Status::Unknown) > 0)
-        })?;
-        sync_folder_of(path)?;
-        let reorder = Reorder::new(next, options.thread_count(), Some((journal, &pending)));
-        remaining.pending = pending;
-        remaining.first_try =
-            is_retry.then(|| StoredReader::open(path, format, edge)).transpose()?;
-
-        let settings = Settings::of(options);
-        if let Some(other) = earlier.settings.filter(|other| *other != settings) {
-            (reporter.observer)(Event::OtherSettings(&other));
-        }
-        ledger.lock().record_run(settings)?;
-        let file = Self { path: path.into(), target: file, ledger, gauge, synced: Instant::now() };
-        Ok(Some((file, remaining, reorder)))
+    pub fn log_run(&self, settings: &Settings) -> io::Result<()> {
+        self.log.lock().append(&json!({ "run": settings })).map(drop)
     }
 
-    /// Ends a run, which tells whether every board has a result.
-    pub fn close(mut self, is_whole: io::Result<bool>) -> io::Result<()> {
-        let synced = self.sync(None);
-        if !(is_whole? & synced.map(|()| true)?) {
+    /// Ends a run. If every board has a result, there are so many in all shards, with this hash.
+    pub fn close(mut self, whole: Option<(u64, u64)>) -> io::Result<()> {
+        self.await_sync()?;
+        self.revise()?;
+        sync(&self.file)?;
+        if let Some((total, text)) = whole {
+            let end = End { total, text: Some(text), finished: self.cut_off.is_empty() };
+            let mut log = self.log.lock();
+            let contents = Contents::read(&mut log.file)?;
+            if end.finished && !contents.pieces.is_empty() {
+                // The file has all that the pieces say.
+                return contents.write_anew(&self.path, |log| log.append(&end).map(drop)).map(drop);
+            }
+            log.append(&end)?;
+        }
+        sync(&self.log.lock().file)
+    }
+
+    fn await_sync(&mut self) -> io::Result<()> {
+        self.syncing.take().map_or(Ok(()), |thread| thread.join().expect("syncing does not panic"))
+    }
+
+    /// Replaces the file with a copy that has the better results.
+    fn revise(&mut self) -> io::Result<()> {
+        if self.revisions.is_empty() {
             return Ok(());
         }
-        let [path, _, journal_path, retry_path] = Self::own_paths(&self.path);
-        if self.target.path() == retry_path {
-            drop(self.target);
-            fs::rename(&retry_path, &path)?;
+        self.revisions.sort_by_key(|(bytes, _)| bytes.start);
+        let (mut old, mut copied) = (File::open(&self.path)?.into_parts().0, 0);
+        let copy = replace(&self.path, |mut new| {
+            for (bytes, offset) in &self.revisions {
+                io::copy(&mut (&old).take(bytes.start - copied), &mut new)?;
+                new.write_all(&self.log.lock().get::<Piece>(*offset)?.output)?;
+                copied = old.seek(SeekFrom::Start(bytes.end))?;
+            }
+            io::copy(&mut old, &mut new).map(drop)
+        });
+        copy.map(|copy| self.file = copy)
+    }
+}
+
+impl Sink for ResultFile {
+    /// What is not simply a new row is logged at once, even if it then waits for its turn.
+    fn note(&mut self, piece: &mut Piece) -> io::Result<()> {
+        if piece.is_revision || !piece.cut_off.is_empty() {
+            let offset = self.log.lock().append(piece)?;
+            self.revisions.extend(piece.replaces.clone().map(|bytes| (bytes, offset)));
+            note_cut_off(&mut self.cut_off, piece.places(), &piece.cut_off);
         }
-        // A retry that is not finished may still need the journal.
-        if !retry_path.exists() {
-            remove(&journal_path)?;
+        if piece.replaces.is_some() {
+            piece.output = Vec::new();
         }
-        sync_folder_of(&path)?;
-        let mut ledger = self.ledger.lock();
-        let end =
-            Checkpoint { total: self.gauge.total(), text: self.gauge.digest(), ..ledger.last };
-        ledger.record(end)?;
-        ledger.file.sync_data()
+        Ok(())
     }
 
-    fn sync(&mut self, journal: Option<&Journal>) -> io::Result<()> {
-        self.synced = Instant::now();
-        self.ledger.lock().file.sync_data()?;
-        journal.map(|journal| journal.file.sync_data()).transpose()?;
-        self.target.sync_data()
-    }
-}
-
-impl Sink<Text> for ResultFile {
-    fn put(&mut self, text: Text) -> io::Result<()> {
-        let written = self.target.file_mut().write_all(&text.0);
-        written.map_err(|error| {
-            io::Error::new(error.kind(), format!("{}: {error}", self.target.path().display()))
-        })
+    fn put(&mut self, piece: Piece) -> io::Result<()> {
+        self.unsynced += piece.output.len();
+        let written = self.file.file_mut().write_all(&piece.output);
+        written.map_err(|error| refuse(&self.path, error.kind(), error))
     }
 
-    fn flush(&mut self, journal: Option<&Journal>) -> io::Result<()> {
-        if self.synced.elapsed() >= SYNC_INTERVAL { self.sync(journal) } else { Ok(()) }
-    }
-}
-
-/// Takes the lock on `path`, and either checks that its ledger fits `header` or starts both anew.
-fn claim(path: &Path, header: &Header, mode: WriteMode) -> io::Result<(Ledger, Contents)> {
-    let is_resumed = matches!(mode, WriteMode::Resume | WriteMode::RetryUnknown);
-    let refuse_if =
-        |condition, cause: Refusal| if condition { Err(cause.of(path)) } else { Ok(()) };
-    let has_results = || path.metadata().is_ok_and(|file| file.len() > 0);
-    // Checked before the lock, to leave no ledger beside a stranger's file, and again under it.
-    refuse_if(mode == WriteMode::New && path.exists(), Refusal::Exists)?;
-    refuse_if(is_resumed && has_results() && !ledger::path_of(path).exists(), Refusal::NoMeta)?;
-    let mut ledger = Ledger::lock(path)?;
-    refuse_if(mode == WriteMode::New && path.exists(), Refusal::Exists)?;
-
-    if is_resumed && path.exists() {
-        let contents = Contents::read(&mut ledger.file)?;
-        if let Some(earlier) = &contents.header {
-            header.conflict(earlier).map_or(Ok(()), |cause| Err(cause.of(path)))?;
-            return ledger.begin(&contents, header).map(|()| (ledger, contents));
+    fn flush(&mut self) -> io::Result<()> {
+        let is_due = self.unsynced >= SYNC_BYTES || self.synced.elapsed() >= SYNC_INTERVAL;
+        if is_due && self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
+            self.await_sync()?;
+            // On a thread of its own, so that no worker waits for the disk.
+            let files = [self.log.lock().file.try_clone()?, self.file.try_clone()?];
+            self.syncing = Some(Builder::new().spawn(move || files.iter().try_for_each(sync))?);
+            (self.synced, self.unsynced) = (Instant::now(), 0);
         }
-        refuse_if(has_results(), Refusal::NoMeta)?;
+        Ok(())
     }
-    // Old results go before the old ledger does, so that they never stand beside a new one.
-    ResultFile::own_paths(path)[2..].iter().try_for_each(|own| remove(own))?;
-    File::create(path)?.sync_all()?;
-    sync_folder_of(path)?;
-    ledger.begin(&Contents::default(), header)?;
-    ledger.file.sync_data().map(|()| (ledger, Contents::default()))
 }
 
-/// Puts the results of a retry that was cut short in place of the older ones, so that the next
-/// retry takes up all that are still unknown.
-fn absorb_retry(path: &Path, retry_path: &Path, header: &Header) -> io::Result<()> {
-    let open = |path| StoredReader::open(path, header.format, header.edge);
-    let (mut older, mut newer) = (open(path)?, open(retry_path)?);
-    while newer.next_text()?.is_some() {
-        older.next_text()?;
+/// Opens the log for this process alone. The lock is the operating system's, so it goes when its
+/// process dies. Some network file systems have none, and there the run goes on without.
+fn lock(results: &Path) -> io::Result<File> {
+    let file = File::options().read(true).write(true).create(true).open(log_path(results))?;
+    let is_busy = matches!(file.file().try_lock(), Err(TryLockError::WouldBlock));
+    // Another run may have put a new log in its place just now.
+    let is_current =
+        Handle::from_file(file.file().try_clone()?)? == Handle::from_path(file.path())?;
+    if is_busy || !is_current {
+        Err(refuse(results, ErrorKind::ResourceBusy, "another run is writing it"))
+    } else {
+        Ok(file)
     }
-    let (mut rest, mut whole) = (File::open(path)?, File::options().write(true).open(retry_path)?);
-    newer.keep_in(&mut whole)?;
-    if !older.has_ended() {
-        rest.seek(SeekFrom::Start(older.bytes))?;
-        io::copy(&mut rest, &mut whole)?;
-    }
-    whole.sync_data()?;
-    drop((older, newer, rest, whole));
-    fs::rename(retry_path, path)?;
-    sync_folder_of(path)
 }
 
-fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path)
-        .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+/// Why a run with the `new` header may not continue one that had the `earlier`.
+fn conflict(earlier: &Header, new: &Header) -> Option<String> {
+    Some(match earlier {
+        _ if earlier.edge != new.edge => {
+            format!("it was made under the edge rule {}", earlier.edge)
+        }
+        _ if earlier.format != new.format => format!("it is in the {} format", earlier.format),
+        _ if earlier.shard != new.shard => format!("it holds shard {}", earlier.shard),
+        _ if earlier.size.zip(new.size).is_some_and(|(a, b)| a != b) => OTHER_INPUT.into(),
+        _ => return None,
+    })
 }

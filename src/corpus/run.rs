@@ -1,19 +1,27 @@
 //! The entry to a run over many boards.
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::event::{Event, Reporter};
-use super::journal::Journal;
-use super::piece::Text;
-use super::pipeline::{Feed, Pipeline, Sink};
+use super::checkpoint::Hashing;
+use super::event::Event;
+use super::log::{self, Contents, Header, cannot_resume};
+use super::piece::Piece;
+use super::pipeline::{Pipeline, Sink};
 use super::reorder::Reorder;
 use super::result_file::{ResultFile, WriteMode};
+use super::sequencer::Sequencer;
+use super::settings::Settings;
+use super::source::Source;
+use super::stored::Store;
 use super::tally::Tally;
-use super::work::{Inspecting, Solving, Work};
-use crate::format::{Chunk, INSPECTION_HEADER, Input, Record, ResultFormat};
-use crate::search::{Count, CountOptions, Options, Outcome};
+use super::task::{Form, Task};
+use crate::files::{log_path, refuse};
+use crate::input::{Input, Record};
+use crate::results::ResultFormat;
+use crate::search::{Options, Outcome};
 
 /// A run over many boards, in which no board holds up another. Records are read ahead on another
 /// thread. Results come in input order, and those that have to wait do so in a temporary file.
@@ -24,32 +32,43 @@ use crate::search::{Count, CountOptions, Options, Outcome};
 pub struct Run<'a> {
     options: Options,
     total_timeout: Option<Duration>,
+    task: Task,
     unordered: bool,
-    reporter: Reporter<'a>,
+    fail_fast: bool,
+    observer: Box<dyn FnMut(Event) + 'a>,
 }
 
 impl<'a> Run<'a> {
     /// A run that goes on past bad records and reports to nobody.
     pub fn new(options: Options) -> Self {
-        let (observer, tally) = (Box::new(|_: Event| ()), Tally::default());
-        let reporter = Reporter { observer, fail_fast: false, tally, resumed: 0 };
-        Self { options, total_timeout: None, unordered: false, reporter }
+        let observer = Box::new(|_: Event| ());
+        Self {
+            options,
+            task: Task::Solve,
+            total_timeout: None,
+            unordered: false,
+            fail_fast: false,
+            observer,
+        }
+    }
+
+    /// What to write about each board, in place of its result.
+    pub fn task(self, task: Task) -> Self {
+        Self { task, ..self }
     }
 
     /// Ends the run after the result of the first board that cannot be read.
-    pub fn fail_fast(mut self, fail_fast: bool) -> Self {
-        self.reporter.fail_fast = fail_fast;
-        self
+    pub fn fail_fast(self, fail_fast: bool) -> Self {
+        Self { fail_fast, ..self }
     }
 
     /// Sends events to `observer`, on the calling thread.
-    pub fn observe(mut self, observer: impl FnMut(Event) + 'a) -> Self {
-        self.reporter.observer = Box::new(observer);
-        self
+    pub fn observe(self, observer: impl FnMut(Event) + 'a) -> Self {
+        Self { observer: Box::new(observer), ..self }
     }
 
     /// The time for the whole run. At its end, the boards that were begun are unknown, and the later
-    /// ones get no result.
+    /// ones get no result. A result file that is resumed searches both.
     ///
     /// ```
     /// use pusherboy::{Options, corpus::Run, format::Record};
@@ -70,123 +89,113 @@ impl<'a> Run<'a> {
     /// Solves each board and hands it to `each`, without an outcome if it could not be read.
     pub fn solve(
         self,
-        records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
+        boards: impl Into<Source>,
         each: impl FnMut(&Record, Option<&Outcome>) -> io::Result<()>,
     ) -> io::Result<Tally> {
-        self.drive(singly(records), &Solving::keeping(), &mut Each(each))
+        let form = Form::Outcomes { has_records: true };
+        self.task(Task::Solve).drive(boards.into(), form, &mut Each(each))
     }
 
-    /// Counts the answers of each board and hands the count to `each`, as [`Self::solve`] does.
-    ///
-    /// The tally is by [`Count::status`].
-    pub fn count(
-        self,
-        records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
-        wanted: &CountOptions,
-        each: impl FnMut(&Record, Option<&Count>) -> io::Result<()>,
-    ) -> io::Result<Tally> {
-        self.drive(singly(records), wanted, &mut Each(each))
-    }
-
-    /// Solves each board and writes its result to `out`, which is flushed whenever the run waits.
+    /// Writes each board's result to `out`, which is flushed whenever the run waits.
     pub fn write(
         self,
-        records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
-        format: ResultFormat,
-        out: impl Write,
-    ) -> io::Result<Tally> {
-        self.write_chunks(singly(records), format, out)
-    }
-
-    /// [`Self::write`], but faster: the threads that solve the boards also parse them.
-    pub fn write_input(
-        self,
-        input: Input,
-        format: ResultFormat,
-        out: impl Write,
-    ) -> io::Result<Tally> {
-        self.write_chunks(input.chunks(), format, out)
-    }
-
-    /// Writes each board's [`Inspection`](crate::Inspection) to `out`, as `jsonl` or `csv`. In the
-    /// tally, a board is unsolvable if the analysis refutes it, and otherwise unknown.
-    pub fn inspect(
-        self,
-        input: Input,
+        boards: impl Into<Source>,
         format: ResultFormat,
         mut out: impl Write,
     ) -> io::Result<Tally> {
-        let is_csv = format == ResultFormat::Csv;
-        out.write_all(if is_csv { INSPECTION_HEADER.as_bytes() } else { b"" })?;
-        self.drive(input.chunks(), &Inspecting { is_csv }, &mut Stream(out))
-    }
-
-    /// Solves `input` into the file at `path`, with what is needed to resume it in `path.meta`.
-    ///
-    /// The tally includes the results of earlier runs. A file made from other input, or under
-    /// another edge rule, format or shard, is refused with a [`ResumeError`](super::ResumeError);
-    /// so is one that another run is writing.
-    pub fn write_file(
-        mut self,
-        mut input: Input,
-        format: ResultFormat,
-        path: &Path,
-        mode: WriteMode,
-    ) -> io::Result<Tally> {
-        ResultFile::own_paths(path).iter().try_for_each(|own| input.exclude(own))?;
-        if self.unordered {
-            return Err(refuse("a result file keeps input order, so it cannot be unordered"));
-        } else if path.metadata().is_ok_and(|existing| !existing.is_file()) {
-            // A device or a pipe has nothing to overwrite or resume.
-            return self.write_input(
-                input,
-                format,
-                fs_err::File::options().write(true).open(path)?,
-            );
-        }
-        let (deadline, options, reporter) = (self.deadline(), &self.options, &mut self.reporter);
-        let Some((mut file, feed, reorder)) =
-            ResultFile::open(input, format, path, mode, options, reporter)?
-        else {
-            reporter.report(None, 0, 0);
-            return Ok(reporter.tally);
-        };
-        let pipeline =
-            Pipeline { options, deadline, reporter, sink: &mut file, reorder: Some(reorder) };
-        let is_whole = pipeline.run(feed, &Solving::writing(format, options.edge));
-        file.close(is_whole).map(|()| self.reporter.tally)
-    }
-
-    fn write_chunks(
-        self,
-        chunks: impl Iterator<Item = Chunk> + Send + 'static,
-        format: ResultFormat,
-        mut out: impl Write,
-    ) -> io::Result<Tally> {
-        if self.unordered && format == ResultFormat::Judge {
-            return Err(refuse(
+        let table = self.task.table(format);
+        if self.unordered && table.format == ResultFormat::Judge {
+            return Err(io::Error::other(
                 "unordered results need the jsonl or csv format, which name their boards",
             ));
         }
-        out.write_all(format.header().as_bytes())?;
-        let work = Solving::writing(format, self.options.edge);
-        self.drive(chunks, &work, &mut Stream(out))
+        out.write_all(table.header().as_bytes())?;
+        self.drive(boards.into(), Form::Rows(table), &mut Stream(out))
     }
 
-    fn drive<W: Work>(
+    /// Writes the results to the file at `path`, with what is needed to resume it in `path.meta`.
+    ///
+    /// Without a `format`, a file that exists keeps its own, and a new one gets that of its name.
+    /// The tally includes the results of earlier runs. A file made from other input, or under
+    /// another edge rule, format or shard, is refused as [`ErrorKind::InvalidData`] and left as it
+    /// was. One that another run is writing is [`ErrorKind::ResourceBusy`].
+    pub fn write_file(
         mut self,
-        chunks: impl Iterator<Item = Chunk> + Send + 'static,
-        work: &W,
-        sink: &mut dyn Sink<W::Output>,
+        mut input: Input,
+        format: impl Into<Option<ResultFormat>>,
+        path: &Path,
+        mode: WriteMode,
     ) -> io::Result<Tally> {
-        let feed = chunks.scan(0, |next, chunk| {
-            let start = std::mem::replace(next, *next + chunk.len() as u64);
-            Some(Ok(Feed::Boards((start, chunk))))
+        let deadline = self.deadline();
+        input.exclude(path).and_then(|()| input.exclude(&log_path(path)))?;
+        let own = || Some(Contents::beside(path).ok()?.header.filter(|_| path.exists())?.format);
+        let format = format.into().or_else(own).or(ResultFormat::of_name(path)).unwrap_or_default();
+        let table = self.task.table(format);
+        let (format, extension) =
+            (table.format, path.extension().unwrap_or_default().to_ascii_lowercase());
+        if self.unordered {
+            return Err(io::Error::other(
+                "a result file keeps input order, so it cannot be unordered",
+            ));
+        } else if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+            // A device or a pipe has nothing to overwrite or resume.
+            return self.write(input, format, fs_err::File::options().write(true).open(path)?);
+        } else if COMPRESSED.iter().any(|it| extension == *it) && !log_path(path).exists() {
+            return Err(refuse(
+                path,
+                ErrorKind::InvalidInput,
+                "results are not compressed: choose another name",
+            ));
+        }
+        let (edge, shard, size) = (self.options.edge, input.shard.to_string(), input.size());
+        let header =
+            Header { version: log::VERSION, edge, format, shard, size, hashing: Hashing::Parallel };
+        let (mut file, earlier) = ResultFile::open(path, header, mode)?;
+        let settings = Settings::of(&self.options);
+        if let Some(other) = earlier.runs.last().filter(|other| **other != settings) {
+            (self.observer)(Event::OtherSettings(other));
+        }
+        file.log_run(&settings)?;
+
+        let log = || Arc::clone(&file.log);
+        let store = Store::open((path, &table), (log(), earlier), mode == WriteMode::RetryUnknown)?;
+        let (feed, sequencer) = Source::from(input).open(self.options.memory, Some(store));
+        let reorder = Some(Reorder::new(Some(log())));
+        let mut pipeline = self.pipeline(deadline, reorder, &mut file);
+        let (ran, tally) = (pipeline.run(feed, sequencer, Form::Rows(table)), pipeline.tally);
+        let whole = ran.and_then(|sequencer| {
+            sequencer.map(Sequencer::finish).transpose().map_err(|cause| cannot_resume(path, cause))
         });
-        let (deadline, options, reporter) = (self.deadline(), &self.options, &mut self.reporter);
-        let reorder = (!self.unordered).then(|| Reorder::new(0, options.thread_count(), None));
-        Pipeline { options, deadline, reporter, sink, reorder }.run(feed, work)?;
-        Ok(self.reporter.tally)
+        let closed = file.close(whole.as_ref().ok().copied().flatten());
+        whole.and(closed).map(|()| tally)
+    }
+
+    fn drive(mut self, boards: Source, form: Form, sink: &mut dyn Sink) -> io::Result<Tally> {
+        let (feed, sequencer) = boards.open(self.options.memory, None);
+        let (deadline, reorder) = (self.deadline(), (!self.unordered).then(|| Reorder::new(None)));
+        let mut pipeline = self.pipeline(deadline, reorder, sink);
+        pipeline.run(feed, sequencer, form).map(|_| pipeline.tally)
+    }
+
+    fn pipeline<'b>(
+        &'b mut self,
+        deadline: Option<Instant>,
+        reorder: Option<Reorder>,
+        sink: &'b mut dyn Sink,
+    ) -> Pipeline<'b> {
+        let (options, fail_fast, observer) = (&self.options, self.fail_fast, &mut *self.observer);
+        let (tally, resumed) = Default::default();
+        Pipeline {
+            options,
+            task: &self.task,
+            deadline,
+            fail_fast,
+            observer,
+            sink,
+            reorder,
+            tally,
+            resumed,
+        }
     }
 
     fn deadline(&self) -> Option<Instant> {
@@ -194,35 +203,28 @@ impl<'a> Run<'a> {
     }
 }
 
-fn singly(
-    records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
-) -> impl Iterator<Item = Chunk> + Send + 'static {
-    records.into_iter().map(|record| Chunk::from_iter([record]))
-}
-
-fn refuse(why: &str) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidInput, why)
-}
+/// Names that promise compression.
+const COMPRESSED: [&str; 8] = ["gz", "xz", "zst", "zstd", "bz2", "lz4", "zip", "7z"];
 
 /// A caller's function.
 struct Each<F>(F);
 
-impl<R, F: FnMut(&Record, Option<&R>) -> io::Result<()>> Sink<Vec<(Record, Option<R>)>>
-    for Each<F>
-{
-    fn put(&mut self, results: Vec<(Record, Option<R>)>) -> io::Result<()> {
-        results.iter().try_for_each(|(record, result)| self.0(record, result.as_ref()))
+impl<F: FnMut(&Record, Option<&Outcome>) -> io::Result<()>> Sink for Each<F> {
+    fn put(&mut self, piece: Piece) -> io::Result<()> {
+        let mut outcomes = piece.outcomes.into_iter();
+        outcomes
+            .try_for_each(|(record, it)| self.0(&record.expect("it was asked for"), it.as_ref()))
     }
 }
 
 struct Stream<W>(W);
 
-impl<W: Write> Sink<Text> for Stream<W> {
-    fn put(&mut self, text: Text) -> io::Result<()> {
-        self.0.write_all(&text.0)
+impl<W: Write> Sink for Stream<W> {
+    fn put(&mut self, piece: Piece) -> io::Result<()> {
+        self.0.write_all(&piece.output)
     }
 
-    fn flush(&mut self, _: Option<&Journal>) -> io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         self.0.flush()
     }
 }

@@ -2,10 +2,11 @@
 
 use parking_lot::Mutex;
 
-use super::pipeline::OnExit;
-use super::queue::{Fresh, Intake, Queue};
-use super::work::Solving;
+use super::queue::{Incoming, Queue};
+use super::sequencer::Sequencer;
+use super::task::{Form, Task};
 use super::worker::{Message, Shared, Worker};
+use crate::input::{Numbering, Shard};
 use crate::puzzle::Board;
 use crate::search::{Outcome, Solver};
 
@@ -22,25 +23,28 @@ impl Solver {
     /// # Ok::<(), pusherboy::format::InputError>(())
     /// ```
     pub fn solve_all(&self, boards: &[Board]) -> Vec<Outcome> {
-        let (queue, work) = (Queue::new(0), Solving::keeping_outcomes(self.options().edge));
-        queue.add((0..).step_by(TAKEN).zip(boards.chunks(TAKEN).map(Fresh::Boards)));
-        queue.end_intake(Intake::Complete);
-        let shared = Shared::new(&work, self, self.options().limits(), &queue);
+        let queue = &Queue::new(self.options(), None);
+        queue.finish(boards.chunks(TAKEN).map(Incoming::Boards));
+        let shared = Shared {
+            task: &Task::Solve,
+            form: Form::Outcomes { has_records: false },
+            solver: self,
+            limits: self.options().limits(),
+            queue,
+            sequencer: Sequencer::new(Numbering::default(), Shard::WHOLE, None).into(),
+            is_logged: false,
+        };
         let outcomes = Mutex::new(vec![None; boards.len()]);
-        let keep = |message: Message<Vec<Outcome>>| {
+        let keep = |message| {
             if let Message::Piece(piece) = message {
                 let places = &mut outcomes.lock()[piece.start as usize..];
-                places.iter_mut().zip(piece.output).for_each(|(place, it)| *place = Some(it));
+                for (place, (_, outcome)) in places.iter_mut().zip(piece.outcomes) {
+                    *place = outcome;
+                }
             }
             true
         };
-        let work = || {
-            // The others would wait for ever for the job of a worker that has stopped early.
-            let stop = OnExit(|| queue.end_intake(Intake::Closed));
-            if Worker::new(&shared, &keep, &Mutex::new(None)).run() {
-                std::mem::forget(stop);
-            }
-        };
+        let work = || _ = Worker::new(&shared, &keep, &Mutex::new(None)).run();
         std::thread::scope(|scope| {
             // If a thread cannot be started, the others do its share.
             for _ in 1..self.options().thread_count().min(boards.len()) {
@@ -51,20 +55,5 @@ impl Solver {
         // Workers give no outcome once they are cancelled, and then `solve` returns at once.
         let outcomes = outcomes.into_inner().into_iter().zip(boards);
         outcomes.map(|(outcome, board)| outcome.unwrap_or_else(|| self.solve(board))).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{Cancel, Limit, Options, Solver, Status};
-
-    #[test]
-    fn a_cancelled_call_returns_though_one_worker_has_no_job() {
-        let cancel = Cancel::new();
-        cancel.cancel();
-        let solver = Solver::new(Options::new().threads(2).cancel(cancel));
-        let outcomes = solver.solve_all(&crate::parse("3 1 ...  3 1 ..a").unwrap());
-        assert_eq!(outcomes[0].status(), Status::Solved);
-        assert_eq!(outcomes[1].limit(), Some(Limit::Cancelled));
     }
 }

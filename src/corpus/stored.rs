@@ -1,104 +1,189 @@
-//! The results that an earlier run left in a file.
+//! What earlier runs have stored for each board: the better of its rows in the file and in the log.
 
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Read, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use fs_err::File;
+use parking_lot::Mutex;
 
-use super::piece::{Piece, Text};
-use super::resume_error::Refusal;
-use crate::format::csv::is_unfinished;
-use crate::format::{Answer, Record, ResultFormat};
-use crate::puzzle::{EdgeRule, verify};
+use super::checkpoint::{Checkpoint, Matcher};
+use super::log::{Contents, Log, cannot_resume};
+use super::pairing::first_foreign;
+use super::piece::Piece;
+use crate::files::log_path;
+use crate::input::Batch;
+use crate::puzzle::EdgeRule;
+use crate::results::{Answer, AnswerReader, Row, Table};
 use crate::search::Status;
 
-/// More than any result can take, even with the longest `id` written as escapes.
-const MAX_RESULT: u64 = 8 << 20;
-
-/// One whole result.
 pub struct Stored {
-    text: Vec<u8>,
-    pub status: Status,
+    pub answer: Answer,
+    /// Whether the board needs no more search.
+    pub is_final: bool,
+    /// Where the file has a row for the board, and whether that is this one.
+    pub in_file: Option<(Range<u64>, bool)>,
 }
 
 impl Stored {
-    pub fn add_to(self, piece: &mut Piece<Text>, record: &Record) {
-        piece.count(record, self.status);
-        piece.output.0.extend(self.text);
+    /// Notes in a `piece` what becomes of it, and gives its text unless the `new` row says more.
+    pub fn against(self, new: &Row, piece: &mut Piece) -> Option<Vec<u8>> {
+        piece.resumed += u64::from(self.is_final);
+        piece.is_revision |= !self.is_final || matches!(self.in_file, Some((_, false)));
+        if let Some((bytes, _)) = self.in_file {
+            piece.replaces.get_or_insert(bytes.clone()).end = bytes.end;
+        }
+        (self.is_final || self.answer.rank > new.rank()).then_some(self.answer.text)
     }
 }
 
-pub struct StoredReader {
+pub struct Store {
     path: PathBuf,
-    /// `None` after the last whole result.
-    file: Option<BufReader<File>>,
-    format: ResultFormat,
+    table: Table,
     edge: EdgeRule,
-    lines: u64,
-    /// The length of the header and the results read so far.
-    pub bytes: u64,
+    retries_unknown: bool,
+    log: Arc<Mutex<Log>>,
+    pub matcher: Matcher,
+    /// The boards that earlier runs have logged. A row past those cannot be matched with its board.
+    covered: u64,
+    /// The boards that are logged now.
+    logged: u64,
+    /// Until its last usable row, and the bytes up to the end of the latest.
+    rows: Option<AnswerReader<'static>>,
+    kept: u64,
+    /// The pieces of the log that have not been reached, the first last, and the rows of the others.
+    pieces: Vec<(Range<u64>, u64)>,
+    waiting: BTreeMap<u64, Answer>,
+    cut_off: BTreeSet<u64>,
 }
 
-impl StoredReader {
-    pub fn open(path: &Path, format: ResultFormat, edge: EdgeRule) -> io::Result<Self> {
-        let file = Some(BufReader::new(File::open(path)?));
-        let mut reader = Self { path: path.into(), file, format, edge, lines: 0, bytes: 0 };
-        if !format.header().is_empty() {
-            reader.next_text()?;
-        }
-        Ok(reader)
+impl Store {
+    pub fn open(
+        (path, table): (&Path, &Table),
+        (log, earlier): (Arc<Mutex<Log>>, Contents),
+        retries_unknown: bool,
+    ) -> io::Result<Self> {
+        let (covered, Contents { header, checkpoints, mut pieces, cut_off, .. }) =
+            (earlier.covered(), earlier);
+        let header = header.expect("the log has been begun");
+        let shard = header.shard.parse().map_err(io::Error::other)?;
+        pieces.sort_by_key(|(places, _)| std::cmp::Reverse(places.start));
+        let mut store = Self {
+            path: path.into(),
+            table: table.clone(),
+            edge: header.edge,
+            retries_unknown,
+            log,
+            matcher: Matcher::new(header.hashing, shard, checkpoints),
+            covered,
+            logged: covered,
+            rows: Some(AnswerReader::of_text(&path.display().to_string(), File::open(path)?)),
+            kept: 0,
+            pieces,
+            waiting: BTreeMap::new(),
+            cut_off,
+        };
+        store.close_rows_at(0).map(|()| store)
     }
 
-    /// The next result, which must be that of `record`. `None` at the end or at a torn tail.
-    pub fn next(&mut self, record: &Record) -> io::Result<Option<Stored>> {
-        let line = self.lines + 1;
-        let Some(text) = self.next_text()? else { return Ok(None) };
-        let answer =
-            str::from_utf8(&text).ok().and_then(|text| Answer::from_text(self.format, text));
-        match answer.filter(|answer| self.belongs_to(answer, record)) {
-            Some(answer) => Ok(Some(Stored { text, status: answer.status })),
-            None => Err(Refusal::OtherResult { line, board: record.label() }.of(&self.path)),
-        }
+    /// Takes the next boards of all shards.
+    pub fn push(&mut self, batch: Batch, hashes: &[u64]) -> io::Result<()> {
+        self.matcher.push(batch, hashes).map_err(|cause| cannot_resume(&self.path, cause))?;
+        self.covered = self.matcher.corrected.map_or(self.covered, |last| last.boards - 1);
+        Ok(())
     }
 
-    pub fn next_text(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let Some(mut file) = self.file.take() else { return Ok(None) };
-        let (mut text, mut lines, mut rest) = (Vec::new(), 0, file.by_ref().take(MAX_RESULT));
-        while match self.format {
-            ResultFormat::Judge => lines < 3,
-            ResultFormat::Jsonl => lines < 1,
-            ResultFormat::Csv => lines < 1 || is_unfinished(&text),
-        } {
-            // A machine that dies can leave zeros where the last blocks were never written.
-            if rest.read_until(b'\n', &mut text)? == 0
-                || !text.ends_with(b"\n")
-                || text.contains(&0)
-            {
-                return Ok(None);
+    /// The next boards, which begin at `place`, with what is stored for them. The log covers them.
+    pub fn pop(&mut self, place: u64) -> io::Result<Option<(Batch, Vec<Option<Stored>>)>> {
+        let Some(batch) = self.matcher.pop() else { return Ok(None) };
+        let end = place + batch.len() as u64;
+        let stored = (place..end.min(self.covered)).map(|place| self.take(place));
+        let stored = stored.collect::<io::Result<Vec<_>>>()?;
+        let answers: Vec<_> = stored.iter().map(|it| it.as_ref().map(|it| &it.answer)).collect();
+        if let Some(at) = first_foreign(&batch, &answers, &[self.edge]) {
+            let Stored { answer, in_file, .. } = stored[at].as_ref().expect("it is a result");
+            let (line, board) = (answer.line, batch.get(at).to_record().label());
+            return Err(match in_file {
+                Some((_, true)) => {
+                    cannot_resume(&self.path, format!("line {line} is no result of {board}"))
+                }
+                _ => {
+                    cannot_resume(&log_path(&self.path), format!("its result for {board} is wrong"))
+                }
+            });
+        }
+        self.close_rows_at(end)?;
+        if end > self.covered {
+            // The row of a board that was cut short has gone from the file by now.
+            self.matcher.corrected.take().map_or(Ok(()), |last| self.log_checkpoint(last))?;
+            if self.matcher.read.boards > self.logged {
+                self.log_checkpoint(self.matcher.read)?;
             }
-            lines += 1;
         }
-        (self.file, self.lines, self.bytes) =
-            (Some(file), self.lines + lines, self.bytes + text.len() as u64);
-        Ok(Some(text))
+        Ok(Some((batch, stored)))
     }
 
-    pub fn has_ended(&self) -> bool {
-        self.file.is_none()
+    fn log_checkpoint(&mut self, checkpoint: Checkpoint) -> io::Result<()> {
+        self.logged = checkpoint.boards;
+        self.log.lock().append(&checkpoint).map(drop)
     }
 
-    /// Cuts the same file down to what has been read, and leaves it ready for more results.
-    pub fn keep_in(&self, file: &mut File) -> io::Result<()> {
-        file.set_len(self.bytes)?;
-        file.seek(SeekFrom::Start(self.bytes))?;
-        file.write_all(if self.bytes == 0 { self.format.header().as_bytes() } else { b"" })
-    }
-
-    fn belongs_to(&self, answer: &Answer, record: &Record) -> bool {
-        answer.index.is_none_or(|index| index == record.index)
-            && match (&record.board, &answer.solution) {
-                (Ok(board), Some(solution)) => verify(board, solution, self.edge).is_ok(),
-                (board, _) => board.is_err() == (answer.status == Status::Invalid),
+    fn take(&mut self, place: u64) -> io::Result<Option<Stored>> {
+        while let Some((_, offset)) = self.pieces.pop_if(|(places, _)| places.start <= place) {
+            let Piece { start, output, .. } = self.log.lock().get(offset)?;
+            let header = self.table.header();
+            let rows = AnswerReader::of_text("", header.as_bytes().chain(&output[..]));
+            for (place, answer) in (start..).zip(rows.map_while(Result::ok)) {
+                if self.waiting.get(&place).is_none_or(|known| known.rank < answer.rank) {
+                    self.waiting.insert(place, answer);
+                }
             }
+        }
+        let (answer, in_file) = match (self.next_row()?, self.waiting.remove(&place)) {
+            (Some(row), Some(logged)) if logged.rank > row.rank => {
+                (logged, Some((row.bytes, false)))
+            }
+            (Some(row), _) => {
+                let in_file = Some((row.bytes.clone(), true));
+                (row, in_file)
+            }
+            (None, Some(logged)) => (logged, None),
+            (None, None) => return Ok(None),
+        };
+        let is_due = self.retries_unknown || self.cut_off.contains(&place);
+        Ok(Some(Stored {
+            is_final: !(is_due && answer.status == Status::Unknown),
+            answer,
+            in_file,
+        }))
+    }
+
+    fn next_row(&mut self) -> io::Result<Option<Answer>> {
+        let Some(rows) = &mut self.rows else { return Ok(None) };
+        match rows.next().filter(|_| !rows.lines.is_torn) {
+            Some(_) if self.kept == 0 && !rows.has_layout(&self.table) => {
+                Err(cannot_resume(&self.path, "it has another format, or other columns"))
+            }
+            Some(row) => {
+                let row = row.map_err(|it| {
+                    cannot_resume(&self.path, format!("line {}: {}", it.line(), it.cause()))
+                })?;
+                self.kept = row.bytes.end;
+                Ok(Some(row))
+            }
+            None => self.close_rows_at(u64::MAX).map(|()| None),
+        }
+    }
+
+    /// If the file has no usable row at `place`, cuts off the rest, so that new rows can follow.
+    fn close_rows_at(&mut self, place: u64) -> io::Result<()> {
+        if place < self.covered || self.rows.take().is_none() {
+            return Ok(());
+        }
+        let mut file = File::options().write(true).open(&self.path)?;
+        file.set_len(self.kept)?;
+        file.write_all(if self.kept == 0 { self.table.header() } else { String::new() }.as_bytes())
     }
 }

@@ -1,262 +1,279 @@
 //! One thread of a run: it parses, searches and formats, and lets no board hold up another.
 //!
-//! A board that outlasts its first slice of time is *hard*. Fresh boards get half of the time
-//! whenever there are any, even in the middle of a hard board's search. Hard boards share the rest in
-//! slices that grow with what they have had: half for the first of them, which the output waits for,
-//! and half for whichever has had the least.
+//! A board that outlasts its first slice of time is *hard*. New boards get half of the time whenever
+//! there are any, even in the middle of a hard board's search. Hard boards share the rest in slices
+//! that grow with what they have had: half for the first of them, which the output waits for, and half
+//! for whichever has had the least.
 
-use std::io;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::io::{self, ErrorKind};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::checkpoint;
 use super::event::SlowBoard;
 use super::piece::Piece;
-use super::queue::{Fresh, Hard, Job, Preference, Queue};
-use super::work::{Searched, Work};
-use crate::format::{Batch, Record};
-use crate::search::{Limit, Limits, Outcomes, Progress, Request, Solver, Status, Suspended};
+use super::queue::{Incoming, Job, Open, Placed, Queue};
+use super::sequencer::{Parsed, Sequencer};
+use super::stored::Stored;
+use super::task::{Form, Found, Task};
+use crate::input::{Batch, Record, RecordRef};
+use crate::results::Row;
+use crate::search::{Limit, Limits, Outcomes, Progress, Request, Solver, Status};
 
 /// Long enough that setting a board aside costs little of it.
 const FIRST_SLICE: Duration = Duration::from_millis(20);
 /// Long enough that losing the transposition table at its end costs little.
 const LONGEST_SLICE: Duration = Duration::from_secs(4);
-/// The [`effort`] of a batch: a few milliseconds, which is long enough to fill the lanes.
-const BATCH_EFFORT: usize = 1 << 16;
 /// A board that has had so much time is reported.
 const LONG_SEARCH: Duration = Duration::from_secs(5);
 
-pub enum Message<O> {
-    Piece(Piece<O>),
+pub enum Message {
+    Piece(Piece),
     LongSearch(Record),
-    Failure(io::Error),
 }
 
 /// What the workers of a run share.
-pub struct Shared<'a, 'b, W> {
-    work: &'a W,
-    solver: &'a Solver,
-    limits: Limits<'a>,
-    queue: &'a Queue<'b>,
-    /// The place after the last board that has been begun.
-    begun: AtomicU64,
-    /// Whether the deadline has left a board without a result.
-    pub has_dropped: AtomicBool,
+pub struct Shared<'a, 'b> {
+    pub task: &'a Task,
+    pub form: Form,
+    pub solver: &'a Solver,
+    pub limits: Limits<'a>,
+    pub queue: &'a Queue<'b>,
+    pub sequencer: Mutex<Sequencer>,
+    /// Whether the run has a result file, whose log needs a hash of each board.
+    pub is_logged: bool,
 }
 
-impl<'a, 'b, W> Shared<'a, 'b, W> {
-    pub fn new(work: &'a W, solver: &'a Solver, limits: Limits<'a>, queue: &'a Queue<'b>) -> Self {
-        Self { work, solver, limits, queue, begun: 0.into(), has_dropped: false.into() }
-    }
-}
-
-pub struct Worker<'a, 'b, W: Work> {
-    shared: &'a Shared<'a, 'b, W>,
+pub struct Worker<'a, 'b> {
+    shared: &'a Shared<'a, 'b>,
     /// Gives whether the message was taken.
-    out: &'a dyn Fn(Message<W::Output>) -> bool,
+    out: &'a dyn Fn(Message) -> bool,
     /// Its hard board, for the observer.
     slow: &'a Mutex<Option<SlowBoard>>,
-    /// When fresh boards are next owed time.
-    fresh_due: Instant,
+    /// When new boards are next owed time.
+    new_due: Instant,
     /// Kept from batch to batch for their memory.
     spare: Batch,
     outcomes: Outcomes,
+    is_done: bool,
 }
 
-/// Why a worker stops early. `None` if the run is over anyway.
-type Stop = Option<io::Error>;
+/// Where the result of a board comes from.
+enum Origin<'a> {
+    /// The board could not be read, or its stored result stands.
+    None,
+    Batch(&'a Outcomes, usize),
+    Alone(Found),
+}
 
-impl<'a, 'b, W: Work> Worker<'a, 'b, W> {
+impl<'a, 'b> Worker<'a, 'b> {
     pub fn new(
-        shared: &'a Shared<'a, 'b, W>,
-        out: &'a dyn Fn(Message<W::Output>) -> bool,
+        shared: &'a Shared<'a, 'b>,
+        out: &'a dyn Fn(Message) -> bool,
         slow: &'a Mutex<Option<SlowBoard>>,
     ) -> Self {
-        Self {
-            shared,
-            out,
-            slow,
-            fresh_due: Instant::now(),
-            spare: Batch::default(),
-            outcomes: Outcomes::default(),
-        }
+        let (spare, outcomes) = Default::default();
+        Self { shared, out, slow, new_due: Instant::now(), spare, outcomes, is_done: false }
     }
 
-    /// Works until no job is left. `false` if it has stopped early, and so must the run.
-    pub fn run(mut self) -> bool {
-        let _permit = self.shared.solver.acquire();
-        let Err(stop) = self.take_jobs() else { return true };
-        let _ = stop.map(|error| self.send(Message::Failure(error)));
-        false
-    }
-
-    fn take_jobs(&mut self) -> Result<(), Stop> {
+    /// Works until no job is left. If the run ends earlier, the error is an interruption.
+    pub fn run(mut self) -> io::Result<()> {
+        let Shared { solver, queue, .. } = *self.shared;
+        let _permit = solver.acquire();
         // The time given to the least served of the hard boards, and to the first.
         let (mut given, mut has_finished) = ([Duration::ZERO; 2], false);
         loop {
-            let wanted =
-                Preference { fresh: Instant::now() >= self.fresh_due, first: given[1] < given[0] };
-            match self.shared.queue.next(self.shared.solver, has_finished, wanted)? {
-                None => return Ok(()),
-                Some(Job::Fresh(start, fresh)) => self.work_on_fresh((start, fresh))?,
-                Some(Job::Hard(hard)) => {
-                    given[usize::from(wanted.first)] += self.work_on_hard(hard)?
+            let (started, wants_first) = (Instant::now(), given[1] < given[0]);
+            match queue.next(solver, has_finished, started >= self.new_due, wants_first) {
+                Some(Job::Open(board)) if board.elapsed() >= FIRST_SLICE => {
+                    given[usize::from(wants_first)] += self.work_on_board(board)?;
                 }
+                Some(job) => self.work_on_new(job)?,
+                None => break,
             }
             has_finished = true;
         }
+        self.is_done = true;
+        Ok(())
     }
 
-    fn work_on_fresh(&mut self, (start, fresh): (u64, Fresh)) -> Result<(), Stop> {
+    fn work_on_new(&mut self, job: Job) -> io::Result<()> {
         let started = Instant::now();
-        let is_late = self.shared.limits.deadline.is_some_and(|deadline| started >= deadline);
-        // A board before one that was begun needs a result, or that one's could not go out.
-        if is_late && start >= self.shared.begun.load(Relaxed) {
-            self.shared.has_dropped.store(true, Relaxed);
-            return Ok(());
+        match job {
+            Job::Parse(number, incoming) => self.parse(number, incoming)?,
+            Job::Batch(placed) => self.work_on_batch(placed)?,
+            Job::Open(board) => _ = self.work_on_board(board)?,
         }
-        let spare = std::mem::take(&mut self.spare);
-        match fresh {
-            Fresh::Chunk(chunk) => self.share(start, chunk.into_batches(spare))?,
-            Fresh::Boards(boards) => {
-                self.share(start, vec![Batch::of_boards(start, boards, spare)])?
-            }
-            Fresh::Batch(batch) => self.work_on_batch(start, &batch)?,
-            Fresh::Open(record, search) => self.work_on_open(start, record, search)?,
-        }
-        self.fresh_due = Instant::now() + started.elapsed();
+        self.new_due = Instant::now() + started.elapsed();
         Ok(())
     }
 
-    /// Cuts batches to size, works on the first, and leaves the others to any worker.
-    fn share(&mut self, start: u64, batches: Vec<Batch>) -> Result<(), Stop> {
-        let cut = |batch: Batch| batch.split(|board| effort(board.blocks), BATCH_EFFORT);
-        let mut batches = batches.into_iter().flat_map(cut);
-        let Some(first) = batches.next() else { return Ok(()) };
-        let mut next = start + first.len() as u64;
-        let placed = |batch: Batch| {
-            next += batch.len() as u64;
-            (next - batch.len() as u64, Fresh::Batch(batch))
-        };
-        self.shared.queue.add(batches.map(placed).collect::<Vec<_>>());
-        self.work_on_batch(start, &first)?;
-        self.spare = first;
-        Ok(())
+    fn parse(&mut self, number: u64, incoming: Incoming) -> io::Result<()> {
+        let (mut batch, mut notes, mut share_read) = (std::mem::take(&mut self.spare), None, None);
+        match incoming {
+            Incoming::Text(chunk) => {
+                (share_read, notes) = (chunk.share_read, Some(chunk.parse(&mut batch)))
+            }
+            Incoming::Records(records) => batch = records,
+            Incoming::Boards(boards) => {
+                batch.reset(None);
+                boards.iter().for_each(|board| batch.push_board(0, 0, board));
+            }
+        }
+        let hashes = if self.shared.is_logged { checkpoint::hashes(&batch) } else { Vec::new() };
+        let parsed = Parsed { batch, notes, hashes, share_read };
+        self.shared.sequencer.lock().push(number, parsed, self.shared.queue)
     }
 
     /// Searches the boards of a batch together, and queues those that stay open.
-    fn work_on_batch(&mut self, start: u64, batch: &Batch) -> Result<(), Stop> {
-        let Shared { work, solver, limits, queue, ref begun, .. } = *self.shared;
-        begun.fetch_max(start + batch.len() as u64, Relaxed);
-        work.search_batch(solver, batch, limits, &mut self.outcomes);
-        let (mut piece, mut open) = (Piece::at(start), Vec::new());
-        for at in 0..batch.len() {
-            let record = batch.get(at);
-            if record.board.is_err() {
-                self.add(&mut piece, record.to_record(), None)?;
-            } else {
-                match work.add_decided(solver, &mut piece.output, record, &self.outcomes, at) {
-                    Ok(status) => {
-                        piece.tally.add(status);
-                        continue;
-                    }
-                    Err(search) => {
-                        open.push((piece.end(), Fresh::Open(record.to_record(), search)))
-                    }
+    fn work_on_batch(&mut self, Placed { start, batch, stored }: Placed) -> io::Result<()> {
+        let Shared { task, solver, limits, queue, .. } = *self.shared;
+        let is_wanted = |at: usize| !matches!(stored.get(at), Some(Some(it)) if it.is_final);
+        let wanted = (!stored.is_empty())
+            .then(|| batch.select((0..batch.len()).filter(|&at| is_wanted(at))));
+        task.search_batch(
+            solver,
+            &wanted.as_ref().unwrap_or(&batch).boards,
+            limits,
+            &mut self.outcomes,
+        );
+
+        let (mut piece, mut open, mut searched) = (Piece::at(start), Vec::new(), 0..);
+        let mut stored = stored.into_iter();
+        for ((at, record), place) in batch.iter().enumerate().zip(start..) {
+            let stored = stored.next().flatten();
+            let is_final = stored.as_ref().is_some_and(|stored| stored.is_final);
+            match (!is_final).then(|| searched.next()).flatten().zip(record.board.ok()) {
+                None => self.add(&mut piece, record, stored, Origin::None),
+                Some((at, _))
+                    if matches!(task, Task::Solve)
+                        && self.outcomes[at].status != Status::Unknown =>
+                {
+                    self.add(&mut piece, record, stored, Origin::Batch(&self.outcomes, at));
+                }
+                Some((searched, board)) => {
+                    let search = matches!(task, Task::Solve)
+                        .then(|| self.outcomes.get(searched, board, solver.options().edge).err());
+                    let placed =
+                        Placed { start: place, batch: batch.select([at]), stored: vec![stored] };
+                    open.push(Open { placed, search: search.flatten() });
+                    self.send(std::mem::replace(&mut piece, Piece::at(place + 1)))?;
                 }
             }
-            piece.cut().map(|piece| self.send(Message::Piece(piece))).transpose()?;
-            piece.start = start + at as u64 + 1;
-        }
-        queue.add(open);
-        piece.cut().map_or(Ok(()), |piece| self.send(Message::Piece(piece)))
-    }
-
-    /// Gives an open board its first slice, and sets it aside if it outlasts that.
-    fn work_on_open(
-        &mut self,
-        place: u64,
-        record: Record,
-        search: Box<Suspended>,
-    ) -> Result<(), Stop> {
-        let Shared { work, solver, limits, queue, .. } = *self.shared;
-        let Ok(board) = &record.board else { unreachable!("it has been searched") };
-        let mut poll = |now: Progress| {
-            if now.elapsed < FIRST_SLICE { Request::Continue } else { Request::Suspend }
-        };
-        match work.search(solver, board, limits, search, &mut poll) {
-            Ok(result) => {
-                let mut piece = Piece::at(place);
-                self.add(&mut piece, record, Some(result))?;
-                self.send(Message::Piece(piece))
+            if piece.error.is_some() {
+                self.send(std::mem::replace(&mut piece, Piece::at(place + 1)))?;
             }
-            Err(search) => Ok(queue.set_aside(&Hard { place, record, search })?),
         }
+        queue.add_open(open);
+        self.spare = batch;
+        self.send(piece)
     }
 
-    /// Searches a hard board for a slice, or for as long as no other waits. Gives the time taken.
-    fn work_on_hard(&mut self, Hard { place, record, search }: Hard) -> Result<Duration, Stop> {
-        let Shared { work, solver, limits, queue, .. } = *self.shared;
-        let Ok(board) = &record.board else { unreachable!("it has been searched") };
-        let (had, mut failure) = (search.elapsed(), Ok(()));
-        let (slice_end, mut has_had) = (had + had.clamp(FIRST_SLICE, LONGEST_SLICE), had);
+    /// Searches a board for a slice, or if it is hard, for as long as no other waits. Gives the time.
+    fn work_on_board(&mut self, open: Open) -> io::Result<Duration> {
+        let Shared { task, solver, limits, queue, .. } = *self.shared;
+        let (had, Open { mut placed, search }) = (open.elapsed(), open);
+        let (record, is_hard) = (placed.batch.get(0), had >= FIRST_SLICE);
+        let slice_end = if is_hard { had + had.min(LONGEST_SLICE) } else { FIRST_SLICE };
+        let (mut has_had, mut meanwhile) = (had, Ok(()));
         let mut poll = |Progress { elapsed, left, proof, .. }| {
-            *self.slow.lock() = Some(SlowBoard { index: record.index, elapsed, left, proof });
             if std::mem::replace(&mut has_had, elapsed) < LONG_SEARCH && elapsed >= LONG_SEARCH {
-                let _ = self.send(Message::LongSearch(record.clone()));
+                (self.out)(Message::LongSearch(record.to_record()));
             }
-            if failure.is_ok() && queue.has_fresh.load(Relaxed) && Instant::now() >= self.fresh_due
-            {
-                failure = queue.take_fresh().map_or(Ok(()), |fresh| self.work_on_fresh(fresh));
+            if is_hard {
+                *self.slow.lock() = Some(SlowBoard { index: record.index, elapsed, left, proof });
+                if meanwhile.is_ok()
+                    && queue.has_new.load(Relaxed)
+                    && Instant::now() >= self.new_due
+                {
+                    meanwhile = queue.take_new().map_or(Ok(()), |job| self.work_on_new(job));
+                }
             }
-            let is_over =
-                failure.is_err() || (elapsed >= slice_end && queue.has_hard.load(Relaxed));
-            if is_over { Request::Suspend } else { Request::Continue }
+            let is_over = elapsed >= slice_end && (!is_hard || queue.has_hard.load(Relaxed));
+            if is_over || meanwhile.is_err() { Request::Suspend } else { Request::Continue }
         };
-        let result = work.search(solver, board, limits, search, &mut poll);
-        *self.slow.lock() = None;
-        failure?;
+        let board = record.board.expect("only boards are left open").to_board();
+        let result = task.search(solver, &board, limits, search, &mut poll);
+        self.slow.lock().take_if(|_| is_hard);
+        meanwhile?;
         match result {
-            Ok(result) => {
-                let mut piece = Piece::at(place);
-                self.add(&mut piece, record, Some(result))?;
-                self.send(Message::Piece(piece))?;
+            Ok(found) if found.limit() == Some(Limit::Cancelled) => Err(ErrorKind::Interrupted)?,
+            Ok(found) => {
+                let mut piece = Piece::at(placed.start);
+                if found.limit() == Some(Limit::Timeout) && limits.is_late() {
+                    piece.cut_off.push(placed.start);
+                }
+                self.add(&mut piece, record, placed.stored.pop().flatten(), Origin::Alone(found));
+                self.send(piece)?;
             }
             Err(search) => {
                 if search.elapsed() < slice_end {
                     // Nobody asked it to stop, so it waits for memory that another board holds.
                     solver.release_while(|| std::thread::sleep(FIRST_SLICE / 10));
                 }
-                queue.set_aside(&Hard { place, record, search })?;
+                queue.set_aside(Open { placed, search: Some(search) });
             }
         }
         Ok(has_had - had)
     }
 
-    fn add(
-        &self,
-        piece: &mut Piece<W::Output>,
-        record: Record,
-        result: Option<W::Result>,
-    ) -> Result<(), Stop> {
-        if result.as_ref().and_then(Searched::limit) == Some(Limit::Cancelled) {
-            // What is finished still counts.
-            piece.cut().map(|piece| self.send(Message::Piece(piece))).transpose()?;
-            return Err(None);
+    /// Adds the result of a board to a piece, unless the one that is `stored` says more.
+    #[inline(always)]
+    fn add(&self, piece: &mut Piece, record: RecordRef, stored: Option<Stored>, origin: Origin) {
+        let edge = self.shared.solver.options().edge;
+        let status = match &origin {
+            Origin::None => stored.as_ref().map_or(Status::Invalid, |stored| stored.answer.status),
+            Origin::Batch(outcomes, at) => outcomes[*at].status,
+            Origin::Alone(found) => found.status(),
+        };
+        piece.tally.add(status);
+        piece.error = record.board.err().cloned();
+        let table = match &self.shared.form {
+            Form::Rows(table) => table,
+            Form::Outcomes { has_records } => {
+                let outcome = match (origin, record.board) {
+                    (Origin::Batch(outcomes, at), Ok(board)) => outcomes.get(at, board, edge).ok(),
+                    (Origin::Alone(Found::Outcome(outcome)), _) => Some(outcome),
+                    _ => None,
+                };
+                return piece.outcomes.push((has_records.then(|| record.to_record()), outcome));
+            }
+        };
+        let mut row = Row { edge: Some(edge), ..Row::default() };
+        row.set_record(record);
+        if matches!(self.shared.task, Task::Inspect) {
+            row.set_facts(record);
         }
-        piece.count(&record, result.as_ref().map_or(Status::Invalid, Searched::status));
-        self.shared.work.add(&mut piece.output, record, result);
-        Ok(())
+        match (&origin, record.board) {
+            (Origin::Batch(outcomes, at), Ok(board)) => {
+                row.set_decided(outcomes, *at);
+                if status == Status::Unsolvable && table.has_details() {
+                    let (reason, cells) = outcomes.reason(*at, board, edge);
+                    row.set_reason(Some(reason), cells);
+                }
+            }
+            (Origin::Alone(found), _) => found.set_in(&mut row, table),
+            _ => {}
+        }
+        match stored.and_then(|stored| stored.against(&row, piece)) {
+            Some(text) => piece.output.extend(text),
+            None => table.write(&row, &mut piece.output),
+        }
     }
 
-    fn send(&self, message: Message<W::Output>) -> Result<(), Stop> {
-        (self.out)(message).then_some(()).ok_or(None)
+    fn send(&self, piece: Piece) -> io::Result<()> {
+        let is_taken = piece.tally.total() == 0 || (self.out)(Message::Piece(piece));
+        is_taken.then_some(()).ok_or(ErrorKind::Interrupted.into())
     }
 }
 
-/// About the time that the lanes take for a board, in fifteenths of a microsecond. One that is too
-/// large for them takes none there, but a whole slice afterwards, and so gets a batch to itself.
-fn effort(blocks: usize) -> usize {
-    1 << (blocks / 4).clamp(4, 16)
+/// The others would wait for ever for the job of a worker that has failed or panicked.
+impl Drop for Worker<'_, '_> {
+    fn drop(&mut self) {
+        if !self.is_done {
+            self.shared.queue.close();
+        }
+    }
 }

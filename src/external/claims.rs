@@ -14,7 +14,7 @@ pub type Claim = Result<Solution, Status>;
 /// Results that are all readable, and no more than the boards.
 pub struct Claims {
     output: File,
-    results: Peekable<AnswerReader>,
+    results: Peekable<AnswerReader<'static>>,
     /// The boards for which nothing was printed.
     left_out: u64,
     skipped: u64,
@@ -32,7 +32,7 @@ pub fn count(output: &File) -> io::Result<(u64, Option<String>)> {
     Ok((count, None))
 }
 
-fn read(mut output: &File) -> io::Result<AnswerReader> {
+fn read(mut output: &File) -> io::Result<AnswerReader<'static>> {
     output.rewind()?;
     Ok(AnswerReader::new("its output", output.try_clone()?))
 }

@@ -13,7 +13,8 @@ pub use judge::Fault;
 pub(crate) use judge::{Truth, judge};
 pub(crate) use process::Usage;
 
-use crate::format::{BoardFormat, BoardWriter, excerpt};
+use crate::input::text::excerpt;
+use crate::input::{BoardFormat, BoardWriter};
 use crate::puzzle::{Board, EdgeRule, verify};
 use crate::search::Cancel;
 use process::{Ending, Limits};

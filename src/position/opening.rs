@@ -1,12 +1,10 @@
 //! First moves. All starts along one run-up lead to the same position, so they are one opening.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Moves, Position, Undo, Word, advance, directions};
 use crate::puzzle::{Cell, Direction, EdgeRule, Solution};
 
 /// A pile and the direction in which it is hit first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Opening {
     row: u8,
     col: u8,

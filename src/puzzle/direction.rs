@@ -38,7 +38,11 @@ impl Direction {
 
     /// The direction that an upper-case letter names.
     pub fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|direction| direction.letter() == letter)
+        // A search among the letters would be mispredicted at every move of an answer.
+        let guess = Self::from_bits(
+            Self::ALL.iter().map(|&way| way as usize * usize::from(way.letter() == letter)).sum(),
+        );
+        (guess.letter() == letter).then_some(guess)
     }
 
     /// The direction back.

@@ -9,9 +9,11 @@ use super::batch::BoardRef;
 use super::board::Cell;
 use super::direction::Direction;
 use super::edge::EdgeRule;
+use super::replay::verify;
+use super::solution::Solution;
 
 const LANES: usize = 32;
-/// The most blocks of a board that it takes.
+/// The most blocks of a board that a lane takes. Others are left to the plain rules.
 pub const MOST_BLOCKS: usize = 64;
 /// Pads the moves of a shorter answer.
 const NO_MOVE: i8 = 4;
@@ -22,20 +24,23 @@ type Numbers = [i8; LANES];
 /// A board, with a start and moves that are said to clear it.
 pub type Answer<'a> = (BoardRef<'a>, Cell, &'a [Direction]);
 
-/// The first of some answers that does not solve its board.
+/// The place of the first of some answers that does not solve its board.
 pub fn first_wrong<'a>(
     level: Level,
     edge: EdgeRule,
-    mut answers: impl Iterator<Item = Answer<'a>> + Clone,
-) -> Option<Answer<'a>> {
-    loop {
-        let (mut from_first, mut games) = (answers.clone(), Games::new());
-        answers.by_ref().take(LANES).for_each(|answer| games.push(answer));
+    mut answers: impl Iterator<Item = Answer<'a>>,
+) -> Option<usize> {
+    for first in (0..).step_by(LANES) {
+        let mut games = Games::new();
+        answers.by_ref().take(LANES).for_each(|answer| games.push(answer, edge));
         let wrong = dispatch!(level, simd => games.replay(simd, edge).to_bitmask()) | games.refused;
-        if wrong != 0 || games.count < LANES {
-            return from_first.nth(wrong.trailing_zeros() as usize);
+        if wrong != 0 {
+            return Some(first + wrong.trailing_zeros() as usize);
+        } else if games.count < LANES {
+            break;
         }
     }
+    None
 }
 
 /// Up to a vector of answers. A lane without one has no pile and no move, and so is right.
@@ -68,9 +73,13 @@ impl Games {
     }
 
     #[inline]
-    fn push(&mut self, (board, start, moves): Answer) {
-        assert!(board.blocks <= MOST_BLOCKS);
+    fn push(&mut self, (board, start, moves): Answer, edge: EdgeRule) {
         let lane = self.count % LANES;
+        self.count += 1;
+        if board.blocks > MOST_BLOCKS {
+            let replayed = verify(&board.to_board(), &Solution::new(start, moves.into()), edge);
+            return self.refused |= u64::from(replayed.is_err()) << lane;
+        }
         let is_outside = start.row >= board.height || start.col >= board.width;
         self.refused |= u64::from(is_outside || moves.len() > board.blocks) << lane;
         (self.start[0][lane], self.start[1][lane]) = (start.row as i8, start.col as i8);
@@ -85,7 +94,6 @@ impl Games {
         }
         self.most_piles = self.most_piles.max(board.piles.len());
         self.most_moves = self.most_moves.max(moves.len().min(MOST_BLOCKS));
-        self.count += 1;
     }
 
     /// Gives the lanes whose answer is wrong.
@@ -166,66 +174,4 @@ fn load<S: Simd, const N: usize>(simd: S, numbers: &[Numbers; N]) -> [i8x32<S>; 
         *vector = i8x32::load_array_ref(simd, numbers);
     }
     vectors
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::generate::Rng;
-    use crate::puzzle::{Board, Boards, Solution, verify};
-    use crate::search::plain;
-    use crate::testing::{boards, levels};
-
-    /// An answer, or one with a single slip.
-    fn perturbed(answer: &Solution, rng: &mut Rng) -> Solution {
-        let (mut start, mut moves) = (answer.start(), answer.moves().to_vec());
-        let (at, direction) = (rng.below(moves.len()), rng.pick(&Direction::ALL));
-        match rng.below(7) {
-            0 => moves[at] = direction,
-            1 => drop(moves.remove(at)),
-            2 => moves.insert(at + 1, direction),
-            3 => start.row = rng.below(start.row + 3),
-            4 => start.col = rng.pick(&[start.col + 1, start.col + 256, 0]),
-            _ => {}
-        }
-        Solution::new(start, moves)
-    }
-
-    #[test]
-    fn it_accepts_exactly_what_the_plain_rules_do() {
-        let longest: Board = format!("c{}b", ".".repeat(Board::MAX_SIDE - 2)).parse().unwrap();
-        let (mut rng, mut games) = (Rng::new(1, 0), Vec::new());
-        for (board, edge) in
-            boards(300, 8, 14).chain(boards(60, 40, 20)).chain([(longest, EdgeRule::Clear)])
-        {
-            // Each answer is judged under every rule, so that some are wrong for the rule alone.
-            for answer in plain::answers(&board, edge).take(3).filter(|it| !it.moves().is_empty()) {
-                games.extend((0..4).map(|_| (board.clone(), perturbed(&answer, &mut rng))));
-            }
-        }
-        let batch = Boards::from_iter(games.iter().map(|(board, _)| board));
-        let answer = |at: usize| (batch.get(at), games[at].1.start(), games[at].1.moves());
-        for (level, &edge) in
-            levels().into_iter().flat_map(|level| EdgeRule::ALL.iter().map(move |it| (level, it)))
-        {
-            let (right, wrong): (Vec<_>, Vec<_>) =
-                (0..games.len()).partition(|&at| verify(&games[at].0, &games[at].1, edge).is_ok());
-            assert!(right.len() > 500 && wrong.len() > 500, "{} and {}", right.len(), wrong.len());
-            assert!(
-                first_wrong(level, edge, right.iter().map(|&at| answer(at))).is_none(),
-                "{edge}"
-            );
-            for &at in &wrong {
-                let among = right[..at % 40].iter().chain([&at]).chain(&right[..3]);
-                let found = first_wrong(level, edge, among.map(|&at| answer(at)));
-                let expected = Some(std::ptr::from_ref(games[at].1.moves()));
-                assert_eq!(
-                    found.map(|it| std::ptr::from_ref(it.2)),
-                    expected,
-                    "{:?} {edge}",
-                    games[at]
-                );
-            }
-        }
-    }
 }

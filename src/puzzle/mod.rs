@@ -8,6 +8,8 @@ mod lane_replay;
 mod replay;
 mod rules;
 mod solution;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use batch::{BoardRef, Boards, Pile};
 pub use board::{Board, BoardError, Cell};

@@ -4,15 +4,13 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
-
 use super::options::Limits;
 use super::verdict::{Limit, Verdict};
 use crate::puzzle::Solution;
+use parking_lot::Mutex;
 
 /// A search's account, as it is kept while the search is suspended and when it is over.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Spent {
     pub elapsed: Duration,
     pub nodes: u64,
@@ -22,7 +20,7 @@ pub struct Spent {
 
 /// Searches consult this between slices of work, never at every node.
 pub struct Budget<'a> {
-    limits: Limits<'a>,
+    pub limits: Limits<'a>,
     blocks: usize,
     /// The time spent when the clock was last started, and when that was.
     clock: Mutex<(Duration, Instant)>,

@@ -9,6 +9,7 @@ use crate::threads::thread_count;
 
 /// Every thread has up to 8 MiB of tables, outside the memory that searches reserve.
 const MEMORY_PER_THREAD: usize = 16 << 20;
+pub const DEFAULT_MEMORY: usize = 1 << 30;
 
 /// Which search answers a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,6 +75,11 @@ pub struct Limits<'a> {
 }
 
 impl Limits<'_> {
+    /// Whether the time of the whole run is up.
+    pub fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     /// Whether anything but a cancellation can stop the search.
     pub fn has_any(&self) -> bool {
         self.timeout.is_some() || self.deadline.is_some() || self.max_nodes.is_some()
@@ -109,7 +115,7 @@ impl Default for Options {
             threads: 0,
             timeout: None,
             max_nodes: None,
-            memory: 1 << 30,
+            memory: DEFAULT_MEMORY,
             deterministic: false,
             cancel: Cancel::new(),
             params: &Params::DEFAULT,

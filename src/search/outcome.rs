@@ -3,8 +3,6 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::analysis::Reason;
 use super::budget::Spent;
 use super::inspection::{log10_nodes, refute};
@@ -20,25 +18,24 @@ use crate::puzzle::{Board, Cell, EdgeRule, Solution};
 /// assert_eq!((copy.reason(), copy.cells().len()), (Some(Reason::Stranded), 1));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "Fields", try_from = "Fields")]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Outcome {
     pub(crate) verdict: Verdict,
-    nodes: u64,
-    elapsed: Duration,
-    left: usize,
+    pub(crate) nodes: u64,
+    pub(crate) elapsed: Duration,
+    pub(crate) left: usize,
     /// Present unless the board is solved.
-    detail: Option<Box<Detail>>,
+    pub(crate) detail: Option<Box<Detail>>,
 }
 
 /// Why there is no answer. It can cost more than the search, so it is worked out only when asked.
 #[derive(Clone, Debug)]
-struct Detail {
-    board: Option<(Board, EdgeRule)>,
-    refutation: OnceLock<Option<(Reason, Vec<Cell>)>>,
-    log10_nodes: OnceLock<Option<f64>>,
-    best: Option<Solution>,
+pub struct Detail {
+    pub board: Option<(Board, EdgeRule)>,
+    pub refutation: OnceLock<Option<(Reason, Vec<Cell>)>>,
+    pub log10_nodes: OnceLock<Option<f64>>,
+    pub best: Option<Solution>,
 }
 
 impl Outcome {
@@ -131,65 +128,5 @@ impl Outcome {
 
     fn detail_if(&self, status: Status) -> Option<&Detail> {
         self.detail.as_deref().filter(|_| self.status() == status)
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct Fields {
-    status: Status,
-    nodes: u64,
-    seconds: f64,
-    #[serde(flatten)]
-    answer: Option<Solution>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    limit: Option<Limit>,
-    #[serde(default)]
-    left: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<Reason>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    cells: Vec<Cell>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    log10_nodes: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    best: Option<Solution>,
-}
-
-impl From<Outcome> for Fields {
-    fn from(outcome: Outcome) -> Self {
-        Self {
-            status: outcome.status(),
-            nodes: outcome.nodes,
-            seconds: outcome.elapsed.as_secs_f64(),
-            answer: outcome.solution().cloned(),
-            limit: outcome.limit(),
-            left: outcome.left,
-            reason: outcome.reason(),
-            cells: outcome.cells().into(),
-            log10_nodes: outcome.log10_nodes(),
-            best: outcome.best().cloned(),
-        }
-    }
-}
-
-impl TryFrom<Fields> for Outcome {
-    type Error = &'static str;
-
-    fn try_from(fields: Fields) -> Result<Self, Self::Error> {
-        let Fields { nodes, left, reason, cells, best, .. } = fields;
-        let verdict = match (fields.status, fields.answer, fields.limit) {
-            (Status::Solved, Some(answer), _) => Verdict::Solved(answer),
-            (Status::Unsolvable, ..) => Verdict::Unsolvable,
-            (Status::Unknown, _, Some(limit)) => Verdict::Stopped(limit),
-            _ => {
-                return Err("an outcome is unsolvable, solved with moves, or unknown with a limit");
-            }
-        };
-        let elapsed =
-            Duration::try_from_secs_f64(fields.seconds).or(Err("seconds must be a time"))?;
-        let refutation = reason.map(|reason| (reason, cells)).into();
-        let detail =
-            Detail { board: None, refutation, log10_nodes: fields.log10_nodes.into(), best };
-        Ok(Self { verdict, nodes, elapsed, left, detail: Some(detail.into()) })
     }
 }

@@ -4,12 +4,17 @@ use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut, Range};
 use std::time::Duration;
 
+use super::analysis::{Reason, lone_piles};
 use super::budget::Spent;
+use super::inspection::refute;
 use super::outcome::Outcome;
 use super::suspended::{Resumable, Suspended};
 use super::verdict::{Status, Verdict};
 use crate::position::Opening;
 use crate::puzzle::{BoardRef, Boards, Cell, Direction, EdgeRule, Solution};
+
+/// A search of so many nodes takes about ten times as long as the analysis.
+const NODES_FOR_ANALYSIS: u64 = 1 << 18;
 
 /// What is known of each board of a batch. One whose status is unknown is still *open*.
 #[derive(Default)]
@@ -63,6 +68,16 @@ impl Outcomes {
 
     pub(super) fn leave_openings(&mut self, index: usize, openings: Vec<Opening>) {
         self.openings.insert(index, openings);
+    }
+
+    /// Why the `board` at `index` is unsolvable, and the piles at fault. The analysis takes far longer
+    /// than a small search, so after one of those, only lone piles are looked for.
+    pub fn reason(&self, index: usize, board: BoardRef, edge: EdgeRule) -> (Reason, Vec<Cell>) {
+        let refutation = match self[index].nodes {
+            NODES_FOR_ANALYSIS.. => refute(&board.to_board(), edge),
+            _ => Some((Reason::Stranded, lone_piles(board))).filter(|(_, cells)| !cells.is_empty()),
+        };
+        refutation.unwrap_or((Reason::Search, Vec::new()))
     }
 
     /// The outcome of the `board` at `index`, or what its search needs to go on.

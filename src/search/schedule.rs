@@ -3,8 +3,6 @@
 use std::convert::Infallible;
 use std::ops::ControlFlow::{self, Break};
 
-use serde::{Deserialize, Serialize};
-
 use super::analysis::{Analysis, Finding};
 use super::beam::{Beam, BeamState, BestFirst};
 use super::budget::Budget;
@@ -20,7 +18,6 @@ use crate::puzzle::{Board, Replay};
 pub type End = ControlFlow<Verdict, Infallible>;
 
 /// All that a search needs to go on after it has been suspended.
-#[derive(Serialize, Deserialize)]
 pub struct State {
     openings: Vec<Opening>,
     beam: BeamState,

@@ -186,12 +186,13 @@ impl Solver {
         if strategy != Strategy::Beam {
             lanes::search(level, boards, options, limits, outcomes);
         }
-        let answers = boards.iter().enumerate().filter_map(|(index, board)| {
+        let mut answers = boards.iter().enumerate().filter_map(|(index, board)| {
             let (start, moves) = outcomes.game(index);
             (outcomes[index].status == Status::Solved && board.blocks > 0)
                 .then_some((board, start, moves))
         });
-        if let Some((board, start, moves)) = first_wrong(level, edge, answers) {
+        let wrong = first_wrong(level, edge, answers.clone());
+        if let Some((board, start, moves)) = wrong.and_then(|at| answers.nth(at)) {
             let answer = Solution::new(start, moves.into());
             panic!("bug: the search gave {answer} for {:?} under {edge}", board.to_board());
         }
@@ -230,7 +231,10 @@ impl Solver {
             }
             _ => {}
         }
-        Ok(Outcome::new(verdict, spent, board.blocks(), Some((board, self.options().edge))))
+        // Once the run's time is up, there is none for an estimate.
+        let is_cut_off = matches!(verdict, Verdict::Stopped(_)) && limits.is_late();
+        let whole = (!is_cut_off).then_some((board, self.options().edge));
+        Ok(Outcome::new(verdict, spent, board.blocks(), whole))
     }
 
     /// [`Self::count`] in the same way. It solves the board first: that is the faster way to a
@@ -287,7 +291,9 @@ impl Solver {
             }
             // A small limit can come before the schedule has got to the analysis.
             Verdict::Stopped(limit)
-                if *limit != Limit::Cancelled && refute(board, edge).is_some() =>
+                if *limit != Limit::Cancelled
+                    && !budget.limits.is_late()
+                    && refute(board, edge).is_some() =>
             {
                 return Verdict::Unsolvable;
             }

@@ -2,15 +2,13 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::budget::Spent;
 use super::count::Counter;
 use super::schedule::State;
 use crate::position::Opening;
 
 /// All that a search or a count needs to go on. It holds no thread and no reserved memory.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Suspended {
     pub(super) spent: Spent,
     /// The openings that the lanes have not proved lost, if they have searched the board.

@@ -46,7 +46,7 @@ fn best_first_search_finds_answers_and_claims_no_proof() {
 }
 
 #[test]
-fn a_search_that_is_stored_and_resumed_at_every_chance_gives_the_same_verdict() {
+fn a_search_that_is_suspended_and_resumed_at_every_chance_gives_the_same_verdict() {
     let mut suspensions = 0;
     for (board, edge) in boards(60, 12, 24) {
         for &strategy in Strategy::ALL {
@@ -54,8 +54,6 @@ fn a_search_that_is_stored_and_resumed_at_every_chance_gives_the_same_verdict() 
             let solver = Solver::new(options.threads(1).fine_grained());
             let outcome = solver.resume_to_end(|from| {
                 suspensions += 1;
-                let stored = serde_json::to_string(&from).unwrap();
-                let from = serde_json::from_str(&stored).unwrap();
                 solver.solve_resumable(&board, solver.options().limits(), from, &mut |_| {
                     Request::Suspend
                 })

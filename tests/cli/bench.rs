@@ -87,6 +87,6 @@ fn one_command_writes_the_table_the_rows_and_the_plot_with_names_as_text() {
 #[test]
 fn an_interruption_keeps_the_rows_that_have_finished() {
     let line = "exec pusher bench data/sample.txt --format json --solver 'kill $PPID; sleep 60'";
-    let report: Value = serde_json::from_str(&Sandbox::new().exits(130, line).out).unwrap();
+    let report: Value = serde_json::from_str(&Sandbox::new().exits(128 + 15, line).out).unwrap();
     assert!(report["interrupted"] == true && report["rows"][0]["solved"] == 1);
 }

@@ -67,3 +67,43 @@ fn csv_has_the_scalar_fields_of_jsonl_and_ids_that_stay_text() {
         }
     }
 }
+
+#[test]
+fn results_select_only_their_own_boards() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b", "3 1 .a.  3 1 ..a");
+    let pick = |boards: &str, results: &str| {
+        format!(
+            "pusher convert {boards} --results {results} --status solved,unsolvable --format grid"
+        )
+    };
+    sandbox.out("pusher solve b --shard 2/2 -o shard && cp shard bare");
+    assert_eq!(sandbox.out(&pick("b", "shard")), "..a\n");
+
+    sandbox.write("x", r#"{"id":"x","rows":[".a."]}"#);
+    sandbox.write("y", r#"{"id":"y","rows":[".a."]}"#);
+    sandbox.run("pusher solve x --format csv > named; pusher solve x -o logged; echo .b. > z");
+    for (boards, results) in [("b", "bare"), ("y", "named"), ("z", "logged")] {
+        let ran = sandbox.exits(2, &pick(boards, results));
+        assert!(ran.out.is_empty() && ran.err.contains("other input"), "{}", ran.err);
+    }
+    sandbox.exits(2, "pusher show y --answers named");
+}
+
+#[test]
+fn results_are_read_as_a_spreadsheet_pandas_or_r_has_saved_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b", "{\"id\":\"007\",\"rows\":[\"..a\"]}\n{\"id\":\"=a\",\"rows\":[\".a.\"]}");
+    for saved in [
+        "\u{FEFF}index;id;status;seconds;row;col;moves\r\n0;7;solved;0,5;0;0;R\r\n1;'=a;unsolvable;0;;;\r\n;;;;;;\r\n",
+        ",index,id,status,row,col,moves\n1,1,'=a,unsolvable,,,\n0,0,7.0,solved,0.0,0.0,R\n",
+        "\"index\"\t\"status\"\t\"row\"\t\"col\"\t\"moves\"\n0\t\"solved\"\t0\t0\t\"R\"\n1\tunsolvable\tNA\tNA\tNA",
+    ] {
+        sandbox.write("r", saved);
+        sandbox.out("pusher verify b r --check-unsolvable");
+        assert_eq!(
+            sandbox.out("pusher convert b --results r --status solved --format grid"),
+            "..a\n"
+        );
+    }
+}

@@ -51,7 +51,7 @@ fn results_that_wait_survive_a_kill_and_are_not_searched_again() {
     let solve = "pusher solve boards --threads 1 --format jsonl --output results --resume";
     let child = start(&sandbox, solve);
     let has_last = |text: String| text.matches("solved").count() == 3000 && text.ends_with('\n');
-    eventually(|| has_last(sandbox.read("results.pending")));
+    eventually(|| has_last(sandbox.read("results.meta")));
     kill(child);
     assert_eq!(sandbox.read("results").lines().count(), 100);
 
@@ -69,7 +69,7 @@ fn results_that_wait_survive_a_kill_and_are_not_searched_again() {
             .zip(0..)
             .all(|(it, index)| it["index"] == index)
     );
-    sandbox.exits(1, "test -e results.pending");
+    assert!(!sandbox.read("results.meta").contains("solved"));
 }
 
 #[test]

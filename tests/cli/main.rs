@@ -15,6 +15,7 @@ mod solve;
 mod stress;
 mod verify;
 
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -63,7 +64,9 @@ impl Sandbox {
         let output = self.command(line).output().unwrap();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { code: output.status.code().unwrap_or(-1), out, err }
+        // A signal counts as a shell counts it.
+        let code = output.status.code().or(output.status.signal().map(|signal| 128 + signal));
+        Ran { code: code.unwrap(), out, err }
     }
 
     /// Runs a line that must exit with `code`.

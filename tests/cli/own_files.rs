@@ -39,23 +39,67 @@ fn what_else_is_in_a_corpus_folder_is_no_board() {
 }
 
 #[test]
-fn a_retry_takes_up_what_an_interrupted_retry_left_unknown() {
+fn a_file_of_a_folder_is_not_overwritten_for_having_bad_boards() {
     let sandbox = Sandbox::new();
-    for format in ["judge", "jsonl", "csv"] {
-        let solve = format!("pusher solve data/speed/large.txt --format {format} -o {format}");
-        sandbox.exits(3, &format!("{solve} --max-nodes 1"));
-        sandbox.out(&format!("head -c 700 {format} > {format}.retry && {solve} --retry-unknown"));
-        sandbox.out(&format!(
-            "pusher verify data/speed/large.txt {format} && test ! -e {format}.retry"
-        ));
-        let runs = json_lines(&sandbox.read(&format!("{format}.meta")));
-        let limits: Vec<_> = runs
-            .iter()
-            .filter_map(|line| line.get("run"))
-            .map(|run| run["max_nodes"].as_u64())
-            .collect();
-        assert_eq!(limits, [Some(1), None]);
+    sandbox.out("mkdir c; cp data/sample.txt c/a; echo '3 1 .?.' > c/b");
+    for line in ["show c --svg c/b", "bench c --per-board c/b", "solve c -o c/b --force"] {
+        sandbox.exits(2, &format!("pusher {line}"));
+        assert_eq!(sandbox.read("c/b"), "3 1 .?.\n");
     }
+    let show = "pusher show c --svg c/picture --html c/page";
+    sandbox.out(&format!("{show} && {show}"));
+}
+
+#[test]
+fn other_people_s_side_files_are_left_alone_and_hide_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.out("for side in retry pending meta; do echo mine > r.$side; done");
+    sandbox.exits(2, "pusher solve data/sample.txt -o r --force");
+    let solve = "pusher solve data/sample.txt -o r --retry-unknown";
+    sandbox.out(&format!("mv r.meta kept && {solve} && {solve}"));
+    assert_eq!(sandbox.out("cat r.retry r.pending kept"), "mine\n".repeat(3));
+
+    sandbox.out(r#"mkdir c; cp data/sample.txt c/b; echo '{"version":1}' > c/b.meta"#);
+    assert!(sandbox.run("pusher solve c").out.starts_with(SAMPLE_ANSWER));
+}
+
+#[test]
+fn a_link_upwards_is_named_and_a_dangling_one_is_invalid_in_its_place() {
+    let sandbox = Sandbox::new();
+    sandbox.out("mkdir -p c/d; cp data/sample.txt c/a; ln -s nowhere c/b; cp c/a c/c");
+    let ran = sandbox.exits(2, "ln -s .. c/d/up; ln -s .. c/up; pusher solve c --format jsonl");
+    let statuses = json_lines(&ran.out).into_iter().map(|result| result["status"].clone());
+    assert_eq!(statuses.collect::<Vec<_>>(), ["solved", "invalid", "solved"]);
+    assert!(
+        ["c/d/up: warning", "c/up: warning"].iter().all(|it| ran.err.contains(it)),
+        "{}",
+        ran.err
+    );
+}
+
+/// Each of these was left by commit 2eb9ac3, with 12 boards of which only the second is hard.
+#[test]
+fn half_finished_runs_with_a_log_of_version_1_resume() {
+    let sandbox = Sandbox::new();
+    sandbox.out("cp fixtures/log-version-1/* .");
+    for (results, said) in [
+        ("killed.csv", "(11 resumed)"),
+        ("retried.jsonl", "(12 resumed)"),
+        ("cut-off.txt", "(11 resumed)"),
+    ] {
+        // Under this limit, a board that was searched again would be unknown.
+        let solve = format!("pusher solve boards.txt -o {results} --resume --max-nodes 0");
+        let err = sandbox.exits(3, &solve).err;
+        assert!(err.contains(said) && err.contains("11 solved, 1 unknown"), "{results}: {err}");
+        assert!(sandbox.exits(3, &solve).err.contains("(12 resumed)"));
+        assert!(
+            sandbox
+                .exits(3, &format!("pusher verify boards.txt {results}"))
+                .err
+                .contains("11 right")
+        );
+    }
+    sandbox.exits(1, "ls | grep -e pending -e retry");
 }
 
 #[test]
@@ -110,4 +154,22 @@ fn the_parallel_script_prints_nothing_from_a_folder_of_other_input() {
     let with_bad_board =
         sandbox.exits(2, "scripts/parallel.sh 2 new fixtures/release-0.1/boards.jsonl");
     assert_eq!(with_bad_board.out.lines().count(), 5);
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_parallel_script_refuses_a_pipe_and_lets_parallel_talk() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.exits(2, "scripts/parallel.sh 2 a - < data/sample.txt").err.contains("pipe"));
+    let out = sandbox.out("PARALLEL=--verbose scripts/parallel.sh 2 b data/sample.txt");
+    assert_eq!(json_lines(&out).len(), 1);
+}
+
+#[test]
+fn the_slurm_script_succeeds_only_if_its_shard_is_finished() {
+    let sandbox = Sandbox::new();
+    let task = "SLURM_CPUS_PER_TASK=1 SLURM_ARRAY_TASK_ID=1 bash scripts/slurm.sh 1 s fixtures/endless.txt";
+    sandbox.exits(2, &format!("{task} --total-timeout 0.1"));
+    sandbox.out(&format!("{task} --max-nodes 9"));
+    sandbox.exits(2, &format!("PUSHER=false {task}"));
 }

@@ -1,6 +1,7 @@
 //! Runs into a file that are killed, interrupted, doubled or starved of disk.
 
 use std::io::Write;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Stdio};
 
 use crate::{Sandbox, eventually};
@@ -60,12 +61,12 @@ fn a_run_killed_again_and_again_resumes() {
 }
 
 #[test]
-fn ctrl_c_exits_130_and_resumes() {
+fn ctrl_c_kills_the_process_by_its_signal_and_resumes() {
     let sandbox = prepare();
     let mut child = start(&sandbox, 2);
     let _still_open = child.stdin.take();
     sandbox.out(&format!("kill -INT {}", child.id()));
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(child.wait().unwrap().signal(), Some(2));
     assert!(sandbox.read("log").starts_with("interrupted after"));
     assert_resumes(&sandbox);
 }
@@ -100,4 +101,58 @@ fn nothing_is_overwritten_without_force_and_input_never() {
     }
     sandbox.out("pusher solve data/sample.txt --output mine --force");
     assert_eq!(sandbox.read("mine"), crate::SAMPLE_ANSWER);
+}
+
+#[test]
+fn a_pipe_that_ended_at_any_byte_of_a_board_resumes() {
+    for format in ["judge", "grid", "line", "jsonl"] {
+        let sandbox = Sandbox::new();
+        sandbox.out(&format!(
+            "pusher generate --size 5x3 --blocks 4 --count 3 --format {format} > boards
+             pusher solve boards --deterministic > expected"
+        ));
+        for bytes in (20..sandbox.read("boards").len()).step_by(3) {
+            sandbox.run(&format!("rm -f results; head -c {bytes} boards | {SOLVE}"));
+            // The second time, the log has been corrected.
+            sandbox
+                .out(&format!("cat boards | {SOLVE} && {SOLVE} < boards && cmp results expected"));
+        }
+        sandbox.exits(2, &format!("pusher generate --count 3 | {SOLVE}"));
+    }
+}
+
+#[test]
+fn the_total_timeout_holds_while_a_resume_waits_for_its_input() {
+    let sandbox = prepare();
+    sandbox.out(&format!("cat boards | {SOLVE}"));
+    let line = format!("exec {SOLVE} --total-timeout 0.1 2> log");
+    let mut child = sandbox.command(&line).stdin(Stdio::piped()).spawn().unwrap();
+    let _still_open = child.stdin.take();
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+    assert_resumes(&sandbox);
+}
+
+#[test]
+fn resume_searches_the_boards_that_were_cut_off_and_no_others() {
+    let sandbox = Sandbox::new();
+    for format in ["judge", "csv"] {
+        let solve =
+            format!("pusher solve fixtures/endless.txt --format {format} -o {format} --resume");
+        sandbox.exits(3, &format!("{solve} --total-timeout 0.3"));
+        assert!(sandbox.read(format).contains("unknown"));
+        assert!(!sandbox.exits(3, &format!("{solve} --max-nodes 9")).err.contains("resumed"));
+        assert!(sandbox.exits(3, &solve).err.contains("(1 resumed)"));
+    }
+}
+
+#[test]
+fn a_new_file_gets_the_format_of_its_name_and_an_old_one_keeps_its_own() {
+    let sandbox = Sandbox::new();
+    let solve = |flags: &str| format!("pusher solve data/sample.txt {flags}");
+    for flags in ["-o a.CSV", "-o b.jsonl", "-o c.csv --format jsonl", "-o c.csv --resume"] {
+        sandbox.out(&solve(flags));
+    }
+    assert!(sandbox.read("a.CSV").starts_with("index,"));
+    assert!(sandbox.read("b.jsonl").starts_with('{') && sandbox.read("c.csv").starts_with('{'));
+    assert!(sandbox.exits(2, &solve("-o d.csv.gz")).err.contains("not compressed"));
 }

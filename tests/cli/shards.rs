@@ -29,6 +29,20 @@ fn merged_shards_equal_an_unsharded_run() {
 }
 
 #[test]
+fn shards_merge_in_every_format_but_not_in_two() {
+    let sandbox = Sandbox::new();
+    for format in ["judge", "csv"] {
+        let solve = format!("pusher solve data/speed/large.txt --format {format}");
+        sandbox
+            .out(&format!("{solve} --shard 1/2 -o {format}1 && {solve} --shard 2/2 -o {format}2"));
+        sandbox.out(&format!(
+            "pusher merge {format}2 {format}1 | pusher verify data/speed/large.txt -"
+        ));
+    }
+    assert!(sandbox.exits(2, "pusher merge judge1 csv2").err.contains("another format"));
+}
+
+#[test]
 fn merge_reports_missing_and_doubled_boards() {
     let sandbox = three_shards();
     assert!(sandbox.exits(2, "pusher merge s1 s3").err.contains("667 missing, 0 doubled"));

@@ -30,6 +30,20 @@ fn every_spelling_of_the_sample_gives_its_answer() {
 }
 
 #[test]
+fn every_stream_of_a_packed_file_is_read_or_the_cause_is_named() {
+    let sandbox = Sandbox::new();
+    for packed in ["packed.txt.xz", "packed.txt.zst"] {
+        let line = format!("cd fixtures/forms/same; cat {packed} {packed} | pusher solve");
+        assert_eq!(sandbox.out(&line), SAMPLE_ANSWER.repeat(2));
+    }
+    let wide = "pusher solve fixtures/long-window.zst";
+    assert_eq!(sandbox.out(wide), SAMPLE_ANSWER);
+    assert!(sandbox.exits(2, &format!("{wide} --memory 64")).err.contains("--memory"));
+    let padded = sandbox.exits(2, "(gzip < data/sample.txt; head -c 99 /dev/zero) | pusher solve");
+    assert!(padded.out.starts_with(SAMPLE_ANSWER) && padded.err.contains("gzip"));
+}
+
+#[test]
 fn broken_input_is_refused_with_file_line_and_cause() {
     let sandbox = Sandbox::new();
     for path in forms("refused") {

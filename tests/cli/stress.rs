@@ -1,3 +1,5 @@
+use std::os::unix::process::ExitStatusExt;
+
 use pusherboy::Board;
 
 use crate::{Sandbox, eventually, json_lines};
@@ -106,7 +108,7 @@ fn no_child_outlives_a_signal_and_a_detached_one_delays_no_verdict() {
         let mut stress = stress.spawn().unwrap();
         eventually(|| sandbox.read(signal).ends_with('\n'));
         sandbox.out(&format!("kill -{signal} {}", stress.id()));
-        assert_eq!(stress.wait().unwrap().code(), Some(130));
+        assert_eq!(stress.wait().unwrap().signal(), Some(if signal == "HUP" { 1 } else { 15 }));
         sandbox.exits(1, &format!("kill -0 $(cat {signal})"));
     }
     sandbox.out(

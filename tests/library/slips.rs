@@ -79,6 +79,12 @@ fn doubtful_lines_get_a_warning_and_plain_ones_none() {
         ("\t\t\n\tb\t\n", "...,.b.", &[]),
         ("My level;;\n;;\n.;a;.\n", ".a.", &[]),
         (".,a,.\n", ".,a,.", &[]),
+        ("Level\n..a..\n.....\n", "..a..,.....", &[1]),
+        ("LEVEL\n.....\n..a..\n", ".....,..a..", &[1]),
+        ("Easy\n..a..\n", "..a..", &[1]),
+        ("level\n..a..\n", "level,..a..", &[1]),
+        ("A;B;C\n.;.;.\n.;.;A\n", "...,..a", &[1]),
+        ("BZ...\n.....\n", "bz...,.....", &[]),
     ] {
         assert_eq!(read("boards", text), (vec![Ok(board(rows))], warned.to_vec()), "{text:?}");
     }

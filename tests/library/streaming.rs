@@ -84,3 +84,13 @@ fn an_endless_corpus_is_read_only_a_window_ahead_of_a_slow_consumer() {
     assert_eq!(error.unwrap_err().kind(), ErrorKind::Interrupted);
     assert!((2..30_000).contains(&ahead.unwrap()), "{ahead:?}");
 }
+
+#[test]
+fn a_cancelled_solve_all_returns_though_one_worker_has_no_job() {
+    let cancel = Cancel::new();
+    cancel.cancel();
+    let solver = pusherboy::Solver::new(Options::new().threads(2).cancel(cancel));
+    let outcomes = solver.solve_all(&[board("..."), board("..a")]);
+    assert_eq!(outcomes[0].status(), Status::Solved);
+    assert_eq!(outcomes[1].limit(), Some(pusherboy::Limit::Cancelled));
+}

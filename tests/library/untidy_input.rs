@@ -53,7 +53,10 @@ fn damaged_input_reads_the_same_however_its_bytes_arrive() {
         ["", "\n", "\r", " ", ",", "0", "128", "-", "#", "\"", "{", "<", "&board=", "…", "\0", "z"];
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut below = move |limit: usize| rng.next_u32() as usize % limit;
-    let texts: Vec<_> = BoardFormat::ALL.iter().map(|&format| write(&boards(), format)).collect();
+    let texts: Vec<_> = BoardFormat::ALL
+        .iter()
+        .map(|&format| write(&[boards(), boards()].concat(), format))
+        .collect();
     let mut refused = 0;
     for _ in 0..4000 {
         let mut bytes = texts[below(texts.len())].clone().into_bytes();
@@ -62,7 +65,7 @@ fn damaged_input_reads_the_same_however_its_bytes_arrive() {
             bytes.splice(at..at + below(3), PIECES[below(PIECES.len())].bytes());
         }
         let records = read(bytes.clone());
-        let trickled = Reader::new("in", Trickle(Cursor::new(bytes.clone()), 1 + below(9)), None);
+        let trickled = Reader::new("in", Trickle(Cursor::new(bytes.clone()), 1 << below(8)), None);
         assert_eq!(trickled.collect::<Vec<_>>(), records, "{:?}", String::from_utf8_lossy(&bytes));
 
         let lines = 1 + bytes.iter().filter(|byte| b"\r\n".contains(byte)).count() as u64;
@@ -79,4 +82,39 @@ fn damaged_input_reads_the_same_however_its_bytes_arrive() {
         }
     }
     assert!(refused > 4000);
+}
+
+#[test]
+fn a_corpus_of_many_chunks_reads_whole_in_every_layout() {
+    let boards = generate(Recipe::new(9, 6, 9), 9000);
+    let [judge, jsonl] = [BoardFormat::Judge, BoardFormat::Jsonl].map(|it| write(&boards, it));
+    let mut texts: Vec<_> = BoardFormat::ALL.iter().map(|&it| write(&boards, it)).collect();
+    texts.extend([
+        judge.replace('\n', "    ").repeat(2),
+        judge.replace("9\n6\n", "Case #1: 9 6\n"),
+        judge.replace('\n', "\r\r\n"),
+        format!("[{}]", jsonl.repeat(2).trim_end().replace('\n', ",")),
+        jsonl.replace(',', ", ").replace("{", "{\"id\": \"x\", "),
+        jsonl.replace("[", "[\n# a comment\n").lines().take(3 * 300).collect::<Vec<_>>().join("\n"),
+    ]);
+    for text in texts {
+        let records = read(text.clone());
+        assert!([300, 9000, 18_000].contains(&records.len()), "{}", &text[..80]);
+        let last_line = text.trim_end().matches('\n').count() as u64 + 1;
+        assert!(last_line - records[records.len() - 1].line < 8, "{}", &text[..80]);
+        assert!(
+            records
+                .into_iter()
+                .zip(boards.iter().cycle())
+                .all(|(it, own)| it.board.as_ref() == Ok(own))
+        );
+    }
+}
+
+#[test]
+fn a_json_field_that_is_not_used_may_hold_anything() {
+    let text = r#"{"big":1e999,"id":123456789012345678901234567890,"rows":["..a"]}"#;
+    assert_eq!(read(text)[0].id.as_deref(), Some("123456789012345678901234567890"));
+    let result = br#"{"row":0,"col":0,"moves":"R","nodes":1e999,"line":[],"x":-1e999}"#;
+    assert!(AnswerReader::new("", &result[..]).next().unwrap().unwrap().solution.is_some());
 }

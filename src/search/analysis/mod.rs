@@ -10,6 +10,7 @@
 //! - `refutations.rs` looks in what is left for one of three things that a winning game rules out.
 
 mod facts;
+mod lone;
 mod pile_set;
 mod pruning;
 mod refutations;
@@ -17,4 +18,5 @@ mod refutations;
 mod tests;
 
 pub use facts::Analysis;
+pub use lone::lone_piles;
 pub use refutations::{Finding, Reason};

@@ -61,3 +61,18 @@ fn it_refutes_no_position_in_play_that_can_be_won() {
     }
     assert!(refuted > 5000, "only {refuted} were refuted");
 }
+
+#[test]
+fn a_lone_pile_among_others_leaves_plain_search_no_answer() {
+    let mut found = 0;
+    for (board, edge) in boards(6000, 12, 7) {
+        let batch = crate::puzzle::Boards::from_iter([&board]);
+        let lone = lone_piles(batch.get(0));
+        if !lone.is_empty() && board.blocks() > 1 && batch.piles().len() > 1 {
+            assert_eq!(plain::answers(&board, edge).next(), None, "{board:?} {edge}");
+            assert_eq!(refute(&board, edge).unwrap().0, Reason::Stranded, "{board:?} {edge}");
+            found += 1;
+        }
+    }
+    assert!(found > 300, "{found}");
+}

@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::position::Word;
 use crate::search::task::Task;
 
 /// What the latest layers have cost, as sums in which each layer counts a tenth less than the next.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct CostModel {
     /// The moves of each leaf, times the leaves.
     leaf_moves: u64,

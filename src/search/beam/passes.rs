@@ -3,8 +3,6 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use serde::{Deserialize, Serialize};
-
 use super::cost_model::CostModel;
 use super::guidance::Guidance;
 use super::pass::{Pass, Settings, bytes_per_leaf};
@@ -18,7 +16,7 @@ use crate::search::task::Task;
 use crate::search::verdict::Verdict;
 
 /// All that one pass hands on to the next.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct BeamState {
     passes: u32,
     widest: usize,

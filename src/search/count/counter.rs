@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use serde::{Deserialize, Serialize};
-
 use super::types::{Count, CountOptions};
 use crate::position::{Opening, Position, Word};
 use crate::puzzle::{Direction, Solution};
@@ -13,13 +11,11 @@ use crate::search::task::Task;
 use crate::search::verdict::{Limit, Verdict};
 
 /// All that a count needs to go on after it has been suspended.
-#[derive(Serialize, Deserialize)]
 pub struct Counter {
     frontier: Frontier,
     routes: Routes,
 }
 
-#[derive(Serialize, Deserialize)]
 struct Routes {
     /// The number of ways to end the game after each distinct opening.
     endings: Vec<u128>,

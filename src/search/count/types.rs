@@ -10,7 +10,7 @@ use crate::search::verdict::{Limit, Status};
 #[must_use]
 pub struct CountOptions {
     pub(super) limit: Option<u128>,
-    pub(super) list: bool,
+    pub(crate) list: bool,
 }
 
 impl CountOptions {

@@ -1,12 +1,10 @@
 //! How far from the root the table and the analysis are worth their cost.
 
-use serde::{Deserialize, Serialize};
-
 use crate::position::{Position, Word};
 use crate::search::params::Params;
 
 /// The number of layers that get each cut, from the positions after an opening.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Cuts {
     pub table: usize,
     pub analysis: usize,

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::cuts::Cuts;
 use super::estimate::estimate;
 use super::frontier::Frontier;
@@ -11,7 +9,7 @@ use crate::position::Word;
 use crate::search::monitor::Proof;
 use crate::search::task::Task;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Forecast {
     pub cuts: Cuts,
     /// The work that the search will have done at its end, unless that is out of reach.

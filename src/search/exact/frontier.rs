@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use crate::position::Moves;
 use crate::puzzle::Direction;
 
 /// A position on a subproblem's path.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(from = "u8", into = "u8")]
+#[derive(Clone, Copy)]
 pub struct Frame {
     /// The move that led here.
     pub arrival: Direction,
@@ -19,21 +16,7 @@ pub struct Frame {
     pub lost_so_far: bool,
 }
 
-impl From<Frame> for u8 {
-    fn from(frame: Frame) -> Self {
-        frame.untried | (frame.arrival as u8) << 4 | Self::from(frame.lost_so_far) << 6
-    }
-}
-
-impl From<u8> for Frame {
-    fn from(byte: u8) -> Self {
-        let arrival = Direction::from_bits(usize::from(byte >> 4));
-        Self { arrival, untried: byte & 15, lost_so_far: byte >> 6 != 0 }
-    }
-}
-
 /// The untried moves along a path, and then some whole openings.
-#[derive(Serialize, Deserialize)]
 pub struct Subproblem {
     /// The index of the opening with which `path` begins.
     pub opening: usize,
@@ -83,7 +66,6 @@ impl Subproblem {
     }
 }
 
-#[derive(Serialize, Deserialize)]
 pub struct Frontier {
     /// In depth-first order. There are none once the search is complete.
     pub subproblems: Vec<Subproblem>,

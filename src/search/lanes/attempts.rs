@@ -128,7 +128,7 @@ impl<const N: usize> Search<'_, N> {
         self.lists.current.sort_unstable_by_key(|attempt| Reverse(attempt.blocks));
         // How many go in a sweep changes no result. Each is expected to take so many lanes.
         let expected =
-            |attempt: &Attempt| bound.map_or(1 << (attempt.blocks / 4), |bound| bound.width);
+            |attempt: &Attempt| bound.map_or(effort(attempt.blocks), |bound| bound.width);
         let (mut done, mut room, Limits { cancel, deadline, .. }) = (0, SWEEP_WIDTH, self.limits);
         while done < self.lists.current.len()
             && !cancel.is_cancelled()
@@ -228,4 +228,9 @@ impl<const N: usize> Search<'_, N> {
         }
         first
     }
+}
+
+/// About the width of the tree of a board with so many blocks, and so the time that it takes.
+pub fn effort(blocks: usize) -> usize {
+    1 << (blocks / 4).min(16)
 }

@@ -17,6 +17,6 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub use attempts::search;
+pub use attempts::{effort, search};
 pub use bound::Bound;
 pub use dfs::{MOST_WALKED_BLOCKS, dfs};

@@ -1,0 +1,116 @@
+//! From bytes as they were saved to UTF-8 whose lines end in a line feed.
+
+use std::io::{self, Cursor, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+use liblzma::read::XzDecoder;
+
+pub type Bytes<'a> = Box<dyn Read + Send + 'a>;
+
+/// Stands for a byte that is not UTF-8. No format allows it, except in titles and comments.
+pub const NOT_UTF8: char = '\x18';
+
+pub struct Decoded<'a> {
+    bytes: Bytes<'a>,
+    /// The carriage returns since the last other byte, of which the second is not passed on yet.
+    returns: u8,
+    /// Whether the first line ended with a carriage return, once it has ended.
+    pub has_returns: Option<bool>,
+}
+
+impl<'a> Decoded<'a> {
+    /// Reads the first bytes. Unpacking may take `memory` bytes.
+    pub fn new(mut raw: Bytes<'a>, memory: usize) -> io::Result<Self> {
+        let mut magic = Vec::new();
+        raw.by_ref().take(4).read_to_end(&mut magic)?;
+        // A terminal must not be asked again after it has signalled the end.
+        let rest = if magic.len() < 4 { Box::new(io::empty()) } else { raw };
+        let raw = Cursor::new(magic.clone()).chain(rest);
+        let unpacked: Bytes = match magic[..] {
+            [0x1F, 0x8B, ..] => Box::new(MultiGzDecoder::new(raw)),
+            [0xFD, b'7', b'z', b'X'] => Box::new(XzDecoder::new_multi_decoder(raw)),
+            // The second is a skippable frame, with which pzstd begins.
+            [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => {
+                let mut decoder = zstd::Decoder::new(raw)?;
+                decoder.window_log_max(memory.max(1 << 20).ilog2().min(usize::BITS.min(32) - 1))?;
+                Box::new(decoder)
+            }
+            _ => Box::new(raw),
+        };
+        let mut text = DecodeReaderBytesBuilder::new();
+        let bytes = Box::new(text.utf8_passthru(true).strip_bom(true).build(unpacked));
+        Ok(Self { bytes, returns: 0, has_returns: None })
+    }
+
+    /// Turns CR, CR LF and the CR CR LF of a file that was converted twice into LF. The bytes are
+    /// those after the first of `text`, which is room for an LF that is owed. Gives the new length.
+    fn unify_line_ends(&mut self, text: &mut [u8]) -> usize {
+        let mut length = 0;
+        for at in 1..text.len() {
+            let byte = text[at];
+            if self.returns == 2 && byte != b'\n' {
+                (text[length], length) = (b'\n', length + 1);
+            }
+            text[length] = if byte == b'\r' { b'\n' } else { byte };
+            length += usize::from(self.returns == 0 || !matches!(byte, b'\r' | b'\n'));
+            self.returns = if byte == b'\r' { 2.min(self.returns + 1) } else { 0 };
+        }
+        length
+    }
+}
+
+impl Read for Decoded<'_> {
+    /// The `buffer` must have room for two bytes.
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let room = buffer.len() - 1;
+            let count = self.bytes.read(&mut buffer[..room]).map_err(explain)?;
+            let text = &buffer[..count];
+            if self.has_returns.is_none() {
+                self.has_returns = memchr::memchr2(b'\r', b'\n', text).map(|at| text[at] == b'\r');
+            }
+            if count == 0 || (self.returns == 0 && memchr::memchr(b'\r', text).is_none()) {
+                return Ok(count);
+            }
+            buffer.copy_within(..count, 1);
+            if let length @ 1.. = self.unify_line_ends(&mut buffer[..=count]) {
+                return Ok(length);
+            }
+        }
+    }
+}
+
+fn explain(error: io::Error) -> io::Error {
+    if error.to_string().contains("too much memory") {
+        io::Error::other("its zstd window is larger than --memory: raise that, or unpack it first")
+    } else {
+        error
+    }
+}
+
+/// The `bytes` as a string, with [`NOT_UTF8`] for each that does not belong in one. Every offset
+/// stays as it is.
+pub fn as_text(bytes: &mut [u8]) -> &str {
+    let mut valid = 0;
+    while !bytes[valid..].is_ascii()
+        && let Err(error) = str::from_utf8(&bytes[valid..])
+    {
+        valid += error.valid_up_to();
+        // 0xA0 is the no-break space of Windows' code pages.
+        bytes[valid] = if bytes[valid] == 0xA0 { b' ' } else { NOT_UTF8 as u8 };
+    }
+    str::from_utf8(bytes).expect("what was not UTF-8 has been replaced")
+}
+
+/// What a file is, if its `first` bytes show that it is not text.
+pub fn binary_kind(first: &str) -> Option<&'static str> {
+    let begins_with = |magics: &[&str]| magics.iter().any(|magic| first.starts_with(magic));
+    if begins_with(&["PK\x03\x04", "7z\x18\x18", "Rar!\x1A"]) || first.contains("\0ustar") {
+        Some("an archive or a workbook: unpack it, or save the sheet as CSV")
+    } else if begins_with(&["BZh"]) && first.contains("1AY&SY") {
+        Some("packed with bzip2: unpack it first")
+    } else {
+        first.contains('\0').then_some("not text, or UTF-16 without a byte-order mark")
+    }
+}

@@ -1,0 +1,78 @@
+//! Reads boards on the caller's thread, one record at a time.
+
+use std::io::Read;
+
+use super::batch::Batch;
+use super::board_format::BoardFormat;
+use super::cutter::Chunks;
+use super::decode::Bytes;
+use super::error::InputError;
+use super::numbering::Numbering;
+use super::record::Record;
+use super::shard::Shard;
+use crate::puzzle::Board;
+use crate::search::DEFAULT_MEMORY;
+
+/// Reads boards in bounded memory. A bad board is one [`Record`] with an error, and reading goes on
+/// at the next. For files and warnings, begin with an [`Input`](super::Input).
+///
+/// ```
+/// use pusherboy::format::Reader;
+/// let mut reader = Reader::new("levels", &b"..a,...\n..?,...\na..,...\n"[..], None);
+/// assert!(reader.next().unwrap().board.is_ok());
+/// assert_eq!(reader.next().unwrap().board.unwrap_err().line(), 2);
+/// assert!(reader.next().unwrap().board.is_ok());
+/// ```
+pub struct Reader<'a> {
+    chunks: Chunks<'a>,
+    numbering: Numbering,
+    shard: Shard,
+    batch: Batch,
+    /// The records of the batch that have been passed.
+    passed: usize,
+}
+
+impl<'a> Reader<'a> {
+    /// A reader that calls its stream `name` in errors. Without a `format`, it detects one.
+    pub fn new(name: &str, bytes: impl Read + Send + 'a, format: Option<BoardFormat>) -> Self {
+        let file = (name.into(), Ok(Box::new(bytes) as Bytes));
+        let chunks = Chunks::new([file].into_iter(), format, DEFAULT_MEMORY);
+        Self::of_chunks(chunks, Numbering::default(), Shard::WHOLE)
+    }
+
+    pub(super) fn of_chunks(chunks: Chunks<'a>, numbering: Numbering, shard: Shard) -> Self {
+        Self { chunks, numbering, shard, batch: Batch::default(), passed: 0 }
+    }
+
+    /// Makes `batch` the next boards, of every shard. Gives `false` at the end of the input.
+    pub(crate) fn read_batch(&mut self, batch: &mut Batch) -> bool {
+        let notes = self.chunks.next().map(|chunk| chunk.parse(batch));
+        notes.map(|notes| self.numbering.number(batch, notes)).is_some()
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Record;
+
+    fn next(&mut self) -> Option<Record> {
+        while self.passed == self.batch.len() {
+            let mut batch = std::mem::take(&mut self.batch);
+            self.passed = 0;
+            self.batch = self.read_batch(&mut batch).then(|| batch.of_shard(self.shard))?;
+        }
+        self.passed += 1;
+        Some(self.batch.get(self.passed - 1).to_record())
+    }
+}
+
+/// Reads every board of a text in any format, or gives the first error.
+///
+/// ```
+/// let boards = pusherboy::parse("3 1 ..a  4 1 a..a")?;
+/// assert_eq!(boards[1].blocks(), 2);
+/// assert_eq!(pusherboy::parse("3 1\n..").unwrap_err().line(), 2);
+/// # Ok::<(), pusherboy::format::InputError>(())
+/// ```
+pub fn parse(text: &str) -> Result<Vec<Board>, InputError> {
+    Reader::new("<text>", text.as_bytes(), None).map(|record| record.board).collect()
+}

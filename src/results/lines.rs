@@ -1,0 +1,66 @@
+//! The lines of a file of results, with their places in it.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use crate::input::text::{is_blank, is_fence};
+use crate::input::{Bytes, as_text};
+
+/// More than any result can take, even with the longest `id` written as escapes.
+pub const MAX_RESULT: usize = 8 << 20;
+
+#[derive(Default)]
+pub struct Lines<'a> {
+    bytes: Option<BufReader<Bytes<'a>>>,
+    /// The error that has ended the input, until it is reported.
+    pub failure: Option<io::Error>,
+    /// The last line read, its number, and the bytes up to its end.
+    pub last: String,
+    pub number: u64,
+    pub end: u64,
+    /// Whether that line is to be given again.
+    pub is_unread: bool,
+    /// Whether a result has ended as if its writer had died: too early, or in the zeros that a power
+    /// cut leaves.
+    pub is_torn: bool,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: impl Read + Send + 'a) -> Self {
+        Self { bytes: Some(BufReader::with_capacity(1 << 15, Box::new(text))), ..Self::default() }
+    }
+
+    pub fn failed(error: io::Error) -> Self {
+        Self { failure: Some(error), ..Self::default() }
+    }
+
+    /// Reads the next line. Gives `false` at the end of the input.
+    pub fn read(&mut self) -> bool {
+        let Some(bytes) = self.bytes.as_mut().filter(|_| !self.is_unread) else {
+            return std::mem::take(&mut self.is_unread);
+        };
+        let mut line = std::mem::take(&mut self.last).into_bytes();
+        line.clear();
+        self.failure = bytes.take(MAX_RESULT as u64).read_until(b'\n', &mut line).err();
+        self.is_torn |=
+            line.last().is_some_and(|&it| it != b'\n') || memchr::memchr(0, &line).is_some();
+        if line.len() == MAX_RESULT {
+            self.failure = Some(io::Error::other("a line has no end in 8 MiB"));
+        }
+        as_text(&mut line);
+        self.last = String::from_utf8(line).expect("it has been made UTF-8");
+        self.bytes.take_if(|_| self.failure.is_some() || self.last.is_empty());
+        (self.number, self.end) = (self.number + 1, self.end + self.last.len() as u64);
+        self.bytes.is_some()
+    }
+
+    /// Reads up to a line that is not blank, a comment or an empty row of a sheet.
+    pub fn read_filled(&mut self) -> bool {
+        while self.read() {
+            let text = self.last.trim_start_matches(|c| is_blank(c) || c == ',' || c == ';');
+            if !(text.is_empty() || self.last.trim_start().starts_with('#') || is_fence(text)) {
+                return true;
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,14 @@
+//! One type for a line about a board, written and read in each format.
+
+mod answer;
+mod lines;
+mod reader;
+mod row;
+mod table;
+mod value;
+
+pub use answer::Answer;
+pub use reader::AnswerReader;
+pub use row::Row;
+pub use table::{ResultFormat, Table, write_answer};
+pub use value::spreadsheet_text;

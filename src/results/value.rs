@@ -1,0 +1,156 @@
+//! How each kind of field is spelled, in JSON and in CSV.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::input::text::{json_string, printable};
+use crate::puzzle::{Direction, EdgeRule};
+use crate::search::{Limit, Reason, Status};
+
+pub trait Value: Sized {
+    fn write(&self, out: &mut Vec<u8>, is_csv: bool);
+
+    /// From a field without its quotes and escapes, perhaps as a spreadsheet has rewritten it.
+    fn read(text: &str) -> Option<Self>;
+}
+
+macro_rules! integers {
+    ($($type:ty),*) => {$(
+        impl Value for $type {
+            #[inline]
+            fn write(&self, out: &mut Vec<u8>, _: bool) {
+                itoa::Buffer::new().format(*self).bytes().for_each(|digit| out.push(digit));
+            }
+
+            /// pandas writes `3.0` in a column that has gaps.
+            fn read(text: &str) -> Option<Self> {
+                let whole = text.strip_suffix(".0").or(text.strip_suffix(",0"));
+                whole.unwrap_or(text).parse().ok()
+            }
+        }
+    )*};
+}
+
+integers!(usize, u64, u128);
+
+macro_rules! names {
+    ($($type:ty),*) => {$(
+        impl Value for $type {
+            #[inline]
+            fn write(&self, out: &mut Vec<u8>, is_csv: bool) {
+                quoted(out, !is_csv, |out| out.extend(self.name().as_bytes()));
+            }
+
+            fn read(text: &str) -> Option<Self> {
+                text.parse().ok()
+            }
+        }
+    )*};
+}
+
+names!(Status, EdgeRule, Limit, Reason);
+
+impl Value for bool {
+    fn write(&self, out: &mut Vec<u8>, _: bool) {
+        out.extend(if *self { "true" } else { "false" }.as_bytes());
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        text.to_ascii_lowercase().parse().ok()
+    }
+}
+
+/// A power of ten, to two places.
+impl Value for f64 {
+    fn write(&self, out: &mut Vec<u8>, _: bool) {
+        write!(out, "{self:.2}").expect("a vector takes any text");
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let number = text.parse().or_else(|_| text.replace(',', ".").parse());
+        number.ok().filter(|number: &f64| number.is_finite())
+    }
+}
+
+/// Seconds, to nine places.
+impl Value for Duration {
+    #[inline]
+    fn write(&self, out: &mut Vec<u8>, is_csv: bool) {
+        self.as_secs().write(out, is_csv);
+        let point = out.len();
+        out.extend(itoa::Buffer::new().format(1_000_000_000 + self.subsec_nanos()).as_bytes());
+        out[point] = b'.';
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        Self::try_from_secs_f64(f64::read(text)?).ok()
+    }
+}
+
+impl Value for Cow<'_, [Direction]> {
+    #[inline]
+    fn write(&self, out: &mut Vec<u8>, is_csv: bool) {
+        quoted(out, !is_csv, |out| out.extend(self.iter().map(|way| way.letter() as u8)));
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let direction = |letter: u8| Direction::from_letter(letter.to_ascii_uppercase().into());
+        let is_moves =
+            text.bytes().fold(true, |is_moves, letter| is_moves & direction(letter).is_some());
+        is_moves.then(|| text.bytes().map(|it| direction(it).unwrap_or(Direction::Up)).collect())
+    }
+}
+
+/// A user's text. CSV always quotes it, so that `007` is not taken for a number.
+impl Value for Cow<'_, str> {
+    fn write(&self, out: &mut Vec<u8>, is_csv: bool) {
+        let is_plain = |byte| matches!(byte, b' '..=b'~') & (byte != b'"') & (byte != b'\\');
+        if self.bytes().fold(!is_formula(self), |are_plain, byte| are_plain & is_plain(byte)) {
+            quoted(out, true, |out| out.extend(self.as_bytes()));
+        } else if is_csv {
+            quoted(out, true, |out| {
+                out.extend(spreadsheet_text(self).replace('"', "\"\"").bytes())
+            });
+        } else {
+            out.extend(json_string(self).as_bytes());
+        }
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        Some(text.to_owned().into())
+    }
+}
+
+/// A list or an object, which only JSON has a place for.
+pub struct Nested<T>(pub T);
+
+impl<T: Serialize + DeserializeOwned> Value for Nested<T> {
+    fn write(&self, out: &mut Vec<u8>, _: bool) {
+        serde_json::to_writer(out, &self.0).expect("a vector takes any text");
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        serde_json::from_str(text).ok().map(Self)
+    }
+}
+
+#[inline(always)]
+fn quoted(out: &mut Vec<u8>, has_quotes: bool, write: impl FnOnce(&mut Vec<u8>)) {
+    out.extend(has_quotes.then_some(b'"'));
+    write(out);
+    out.extend(has_quotes.then_some(b'"'));
+}
+
+/// A user's text, with an apostrophe before what a spreadsheet would run as a formula.
+pub fn spreadsheet_text(text: &str) -> String {
+    let guard = if is_formula(text) { "'" } else { "" };
+    guard.to_owned() + &text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
+fn is_formula(text: &str) -> bool {
+    text.trim_start().starts_with(['=', '+', '-', '@'])
+}
