@@ -23,18 +23,18 @@
 //! | read and write boards and results | [`format`](mod@format) |
 //! | run many boards, resume and merge | [`corpus`] |
 //! | make boards | [`generate`] |
-//! | test and time solvers | [`stress`], [`bench`](mod@bench) |
+//! | test and time solvers | [`stress`], [`bench`](mod@bench), [`judge`] |
 //! | draw an answer | [`render`] |
 //!
 //! The default `cli` feature builds the `pusher` command. Turn it off for the library alone.
 
 pub mod bench;
 pub mod corpus;
-mod external;
 mod files;
 pub mod format;
 pub mod generate;
 mod input;
+pub mod judge;
 mod named;
 mod position;
 mod puzzle;
@@ -49,8 +49,8 @@ mod threads;
 #[doc(hidden)]
 pub mod train;
 
-pub use external::ExternalSolver;
 pub use format::parse;
+pub use judge::ExternalSolver;
 pub use named::UnknownName;
 pub use puzzle::{Board, BoardError, Cell, Direction, EdgeRule, Solution, SolutionError};
 pub use puzzle::{IllegalMove, Replay, Step, VerifyError, verify};

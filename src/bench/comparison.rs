@@ -1,187 +1,163 @@
-//! Several solvers on one corpus.
+//! Several solvers on one corpus. They take turns, so that a drift in the machine's speed affects all alike.
 
 use std::io;
-use std::time::Duration;
 
 use super::competitor::Competitor;
 use super::corpus::Corpus;
-use super::measurement::{Attempt, Measurement};
 use super::row::{BoardResult, Row, Timing};
 use super::runner::Runner;
 use super::scorecard::Scorecard;
+use crate::judge::Verdict;
 use crate::search::Options;
 
-/// Our own process keeps to the timeout by itself. Letting it end shows by how much it overshoots.
-const OWN_GRACE: Duration = Duration::from_secs(1);
-/// For the few tiny boards that show whether a solver reads more than one.
-const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// Solvers that take turns, run by run, so that a drift in the machine's speed affects all alike.
-///
-/// On Linux, it resets this process's record of its peak memory before each run.
-///
-/// ```
-/// use pusherboy::bench::{Bench, Competitor, Corpus};
-/// use pusherboy::format::Input;
-/// use pusherboy::{Options, Strategy};
-///
-/// let corpus = Corpus::new("sample", Input::new(["data/sample.txt"])?.records())?;
-/// let solvers = [Strategy::Dfs, Strategy::Beam].map(|it| Competitor::own(it.name(), it, 1));
-/// let bench = Bench::new(Options::new());
-/// let mut comparison = bench.compare(&corpus, &solvers);
-/// comparison.run(|result| Ok(println!("{} {:?}", result.solver, result.seconds)))?;
-/// assert_eq!(comparison.standings()[1].row.solved, 1);
-/// # Ok::<(), std::io::Error>(())
-/// ```
-#[must_use]
-pub struct Comparison<'a> {
-    runner: Runner<'a>,
-    runs: usize,
-    entrants: Vec<Entrant<'a>>,
-}
-
-/// How one competitor did.
+/// How a corpus is timed. On Linux, it resets this process's record of its peak memory before each run.
 #[derive(Clone, Debug)]
+#[must_use]
+pub struct Bench {
+    options: Options,
+    runs: usize,
+    each_board: bool,
+    binds_memory: bool,
+}
+
+/// What a benchmark tells of itself, while no clock runs.
 #[non_exhaustive]
-pub struct Standing {
-    /// Its place among those that were compared, from 0.
-    pub competitor: usize,
-    /// Its row of the report.
-    pub row: Row,
-    /// Seconds, and how many boards of the median run were decided in about that time.
-    pub decided: Vec<(f64, u64)>,
+pub enum Event<'a> {
+    /// A run of the solver of this name begins.
+    Run(&'a str),
+    /// A board has its verdict.
+    Board(&'a BoardResult<'a>),
 }
 
-struct Entrant<'a> {
-    competitor: &'a Competitor,
-    /// Its options, if it is this library.
-    own: Option<Options>,
-    timing: Timing,
-    card: Scorecard,
-}
+type Observer<'a> = &'a mut dyn FnMut(Event) -> io::Result<()>;
 
-type Observer<'a> = &'a mut dyn FnMut(&BoardResult) -> io::Result<()>;
-
-impl<'a> Comparison<'a> {
-    pub(super) fn new(
-        options: &'a Options,
-        runs: usize,
-        each_board: bool,
-        corpus: &'a Corpus,
-        competitors: impl IntoIterator<Item = &'a Competitor>,
-    ) -> Self {
-        let each_board = each_board || options.timeout.is_some() || corpus.boards() < 2;
-        let entrant = |competitor: &'a Competitor| Entrant {
-            competitor,
-            own: competitor.options(options),
-            timing: match competitor.process {
-                None => Timing::Search,
-                Some(_) if each_board => Timing::EachBoard,
-                Some(_) => Timing::Process,
-            },
-            card: Scorecard::default(),
-        };
-        let entrants = competitors.into_iter().map(entrant).collect();
-        Self { runner: Runner::new(options, corpus), runs, entrants }
+impl Bench {
+    /// Three runs under `options`.
+    pub fn new(options: Options) -> Self {
+        Self { options, runs: 3, each_board: false, binds_memory: false }
     }
 
-    /// Makes all runs, and hands each board's result to `each` while no clock runs.
-    ///
-    /// If it is [cancelled](crate::Cancel), the runs that were finished still have standings.
-    pub fn run(&mut self, mut each: impl FnMut(&BoardResult) -> io::Result<()>) -> io::Result<()> {
-        for round in 1..=self.runs {
-            for entrant in &mut self.entrants {
-                while entrant.card.runs.len() < round {
-                    if let Some(failure) = entrant.run_once(&mut self.runner, &mut each)? {
-                        entrant.go_board_by_board(failure, &mut self.runner, &mut each)?;
+    /// How often each corpus is solved; at least once.
+    pub fn runs(self, runs: usize) -> Self {
+        Self { runs: runs.max(1), ..self }
+    }
+
+    /// Gives each board a process of its own, so that each has a time.
+    pub fn each_board(self, each_board: bool) -> Self {
+        Self { each_board, ..self }
+    }
+
+    /// Holds every process to the memory of the options, and not only this library.
+    pub fn binds_memory(self, binds_memory: bool) -> Self {
+        Self { binds_memory, ..self }
+    }
+
+    /// Times `competitors` on `corpus`, and adds a row for each to `rows`. If it fails or is
+    /// [cancelled](crate::Cancel), those that have finished a run still get theirs.
+    pub fn compare(
+        &self,
+        corpus: &Corpus,
+        competitors: &[Competitor],
+        rows: &mut Vec<Row>,
+        mut observer: impl FnMut(Event) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let memory = self.binds_memory.then_some(self.options.memory as u64);
+        let mut runner = Runner::new(&self.options, memory, corpus);
+        let mut cards: Vec<_> = competitors.iter().map(|it| self.scorecard(corpus, it)).collect();
+        let mut take_turns = || {
+            for round in 1..=self.runs {
+                for (competitor, card) in competitors.iter().zip(&mut cards) {
+                    while card.runs.len() < round {
+                        run(competitor, card, &mut runner, &mut observer)?;
                     }
                 }
             }
-        }
-        Ok(())
+            for (competitor, card) in competitors.iter().zip(&mut cards) {
+                let is_started_often =
+                    card.row.timing == Some(Timing::EachBoard) && card.has_decided();
+                if let Some(solver) = competitor.process.as_ref().filter(|_| is_started_often) {
+                    card.row.startup_seconds = runner.start_up(solver)?;
+                }
+            }
+            Ok(())
+        };
+        let ended = take_turns();
+        rows.extend(cards.into_iter().filter_map(|card| card.into_row(self.options.timeout)));
+        ended
     }
 
-    /// One for each competitor that has finished a run.
-    pub fn standings(&self) -> Vec<Standing> {
-        let standing = |(at, entrant): (usize, &Entrant)| {
-            let Entrant { competitor, own, timing, card } = entrant;
-            let other = competitor.process.as_ref().filter(|_| own.is_none());
-            let row = Row {
-                corpus: self.runner.corpus.name.clone(),
-                solver: competitor.name.clone(),
-                command: other.map(|solver| solver.command.clone()),
-                strategy: own.as_ref().map(|options| options.strategy),
-                threads: own.as_ref().map(Options::thread_count),
-                timing: Some(*timing),
-                ..card.row(self.runner.options.timeout)?
-            };
-            let decided = card.median_run()?.decided.buckets().collect();
-            Some(Standing { competitor: at, row, decided })
-        };
-        self.entrants.iter().enumerate().filter_map(standing).collect()
+    fn scorecard(&self, corpus: &Corpus, competitor: &Competitor) -> Scorecard {
+        let own = competitor.options(&self.options);
+        let other = competitor.process.as_ref().filter(|_| own.is_none());
+        Scorecard::new(Row {
+            corpus: corpus.name.clone(),
+            solver: competitor.name.clone(),
+            command: other.map(|solver| solver.command.clone()),
+            strategy: own.as_ref().map(|options| options.strategy),
+            threads: own.as_ref().map(Options::thread_count),
+            timing: Some(match competitor.process {
+                None => Timing::Search,
+                Some(_) if self.each_board || corpus.boards() < 2 => Timing::EachBoard,
+                Some(_) => Timing::Process,
+            }),
+            boards: corpus.boards(),
+            ..Row::default()
+        })
     }
 }
 
-impl Entrant<'_> {
-    /// Adds a run, or gives the failure of a process that had all boards.
-    fn run_once(&mut self, runner: &mut Runner, each: Observer) -> io::Result<Option<Attempt>> {
-        let Self { competitor, own, timing, card } = self;
-        let (corpus, run) = (runner.corpus, card.runs.len() + 1);
-        let threads = own.as_ref().map(Options::thread_count);
-        let mut measurement = Measurement::default();
-        let sink = &mut |attempt: Attempt| {
-            measurement.add(&attempt);
-            card.note(&attempt, run)?;
-            each(&BoardResult {
-                corpus: &corpus.name,
-                solver: &competitor.name,
-                threads,
-                timing: *timing,
-                run,
-                index: attempt.label.index,
-                id: attempt.label.id.as_deref(),
-                status: attempt.score,
-                seconds: attempt.elapsed.map(|time| time.as_secs_f64()),
-                cpu_seconds: attempt.cpu.map(|time| time.as_secs_f64()),
-                nodes: attempt.nodes,
-                detail: &attempt.detail,
-            })
+/// Adds a run to a `card`.
+///
+/// If one process for all boards fails or falls behind, the runs start again with a process for each
+/// board, which shows the boards at fault. If none is, a failure still counts, unless the solver was
+/// written for a single board.
+fn run(
+    competitor: &Competitor,
+    card: &mut Scorecard,
+    runner: &mut Runner,
+    observer: Observer,
+) -> io::Result<()> {
+    let (corpus, timing, number) = (runner.corpus, card.row.timing, card.runs.len() + 1);
+    let (own, threads) = (competitor.options(runner.options), card.row.threads);
+    observer(Event::Run(&competitor.name))?;
+    let mut sink = |board: BoardResult| {
+        let (solver, index) = (&*competitor.name, corpus.index_of(board.index));
+        let named = BoardResult {
+            corpus: &corpus.name,
+            solver,
+            run: number,
+            index,
+            threads,
+            timing,
+            ..board
         };
-        let cost = match &competitor.process {
-            None => runner.search(own.as_ref().unwrap_or(runner.options), sink)?,
-            Some(solver) if *timing == Timing::EachBoard => {
-                let grace = if own.is_some() { OWN_GRACE } else { Duration::ZERO };
-                runner.each_board(solver, grace, sink)?
-            }
-            Some(solver) => match runner.process(solver, sink)? {
-                Ok(cost) => cost,
-                Err(failure) => return Ok(Some(failure)),
-            },
-        };
-        card.runs.push(Measurement { cost, ..measurement });
-        Ok(None)
-    }
-
-    /// Starts its runs again with a process for each board, which shows the boards at fault.
-    ///
-    /// If none is, the failure still counts, unless the solver was written for a single board.
-    fn go_board_by_board(
-        &mut self,
-        mut failure: Attempt,
-        runner: &mut Runner,
-        each: Observer,
-    ) -> io::Result<()> {
-        let run = self.card.runs.len() + 1;
-        self.card.runs.clear();
-        self.timing = Timing::EachBoard;
-        self.run_once(runner, each)?;
-        if !self.card.has_failed()
-            && let Some(solver) = &self.competitor.process
-            && solver.takes_several(PROBE_TIMEOUT, &runner.options.cancel)?
-        {
-            failure.detail += " (here or later, when one process had all boards)";
-            self.card.note(&failure, run)?;
+        card.note(board.index, &named);
+        observer(Event::Board(&named))
+    };
+    let usage = match &competitor.process {
+        None => runner.search(own.as_ref().unwrap_or(runner.options), &mut sink)?,
+        Some(solver) if timing == Some(Timing::EachBoard) => {
+            runner.each_board(solver, own.is_some(), &mut sink)?
         }
-        Ok(())
-    }
+        Some(solver) => match runner.process(solver, &mut sink)? {
+            Ok(usage) => usage,
+            Err((place, verdict)) => {
+                *card = Scorecard::new(Row { timing: Some(Timing::EachBoard), ..card.row.clone() });
+                run(competitor, card, runner, observer)?;
+                let is_failure = verdict.is_wrong() || verdict == Verdict::Memory;
+                if is_failure
+                    && !card.has_failed()
+                    && solver.takes_several(&runner.options.cancel)?
+                {
+                    let board = BoardResult::new(corpus.index_of(place), None, &verdict);
+                    let detail =
+                        format!("{verdict} (here or later, when one process had all boards)");
+                    card.note(place, &BoardResult { run: number, detail, ..board });
+                }
+                return Ok(());
+            }
+        },
+    };
+    card.finish_run(usage);
+    Ok(())
 }

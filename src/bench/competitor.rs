@@ -1,11 +1,12 @@
-use crate::external::ExternalSolver;
+use crate::judge::ExternalSolver;
 use crate::search::{Options, Strategy};
 
 /// A solver in a comparison: this library under some settings, or another program.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Competitor {
-    pub(super) name: String,
+    /// What the report calls it.
+    pub name: String,
     /// The strategy and the threads, if it is this library.
     own: Option<(Strategy, usize)>,
     pub(super) process: Option<ExternalSolver>,

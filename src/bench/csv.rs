@@ -13,7 +13,7 @@ const FIELDS: &str = "corpus solver command strategy threads timing boards solve
     timeouts unconfirmed wrong wrong_answers crashes runs seconds spread boards_per_second \
     nodes_per_second median_seconds p99_seconds worst_seconds par2_seconds cpu_seconds peak_bytes \
     peak_is_bound versus_earlier edge timeout_seconds max_nodes memory_mib deterministic interrupted \
-    version cpu cores";
+    version cpu cores out_of_memory startup_seconds relative";
 
 impl Report {
     /// A header, and a line for each row with all that it was measured under.
@@ -36,40 +36,28 @@ impl Report {
     }
 }
 
-/// Writes a line of CSV for each [`BoardResult`].
-#[derive(Debug)]
-pub struct BoardCsv<W: Write>(csv::Writer<W>);
+impl BoardResult<'_> {
+    /// The names of what [`write_csv`](Self::write_csv) writes.
+    pub const CSV_HEADER: &'static str =
+        "corpus,solver,run,index,id,status,seconds,cpu_seconds,nodes,threads,timing,detail\n";
 
-impl<W: Write> BoardCsv<W> {
-    /// Writes the header.
-    pub fn new(out: W) -> io::Result<Self> {
-        let header =
-            "corpus solver run index id status seconds cpu_seconds nodes threads timing detail";
-        let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(header.split(' '))?;
-        Ok(Self(writer))
-    }
-
-    /// Writes a line into a buffer.
-    pub fn write(&mut self, result: &BoardResult) -> io::Result<()> {
-        Ok(self.0.serialize((
-            spreadsheet_text(result.corpus),
-            spreadsheet_text(result.solver),
-            result.run,
-            result.index,
-            result.id.map(spreadsheet_text),
-            result.status,
-            result.seconds,
-            result.cpu_seconds,
-            result.nodes,
-            result.threads,
-            result.timing,
-            spreadsheet_text(result.detail),
-        ))?)
-    }
-
-    /// Writes out the buffer.
-    pub fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+    /// Writes a line of CSV.
+    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+        let [corpus, solver, id, detail] =
+            [self.corpus, self.solver, self.id.unwrap_or_default(), &self.detail]
+                .map(spreadsheet_text);
+        let (which, times) =
+            ((corpus, solver, self.run, self.index, id), (self.seconds, self.cpu_seconds));
+        let mut line = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+        line.serialize((
+            which,
+            self.verdict.name(),
+            times,
+            self.nodes,
+            self.threads,
+            self.timing,
+            detail,
+        ))?;
+        { out }.write_all(&line.into_inner().map_err(|error| error.into_error())?)
     }
 }

@@ -5,7 +5,7 @@ use crate::puzzle::EdgeRule;
 use crate::search::{Options, Strategy};
 use crate::threads::thread_count;
 
-/// Measurements, and what they were made on. It displays as a table and serialises as JSON.
+/// Measurements, and what they were made on. It serialises as JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -20,18 +20,20 @@ pub struct Report {
     /// This library's strategy, or the first of several.
     pub strategy: Strategy,
     /// Reports of release 0.1 do not say.
-    pub limits: Option<Limits>,
+    pub limits: Option<Conditions>,
     /// Whether it was cut short, so that rows or runs are missing.
     #[serde(default)]
     pub interrupted: bool,
+    /// The solver that [`Row::relative`] is measured against.
+    pub baseline: Option<String>,
     /// One for each corpus, solver and thread count.
     pub rows: Vec<Row>,
 }
 
-/// The limits of a benchmark. Other solvers are held to the timeout only.
+/// The limits of a benchmark. Other solvers are held to the timeout, and to a memory that is given.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Limits {
+pub struct Conditions {
     /// For each board.
     pub timeout_seconds: Option<f64>,
     /// For each board.
@@ -53,15 +55,37 @@ impl Report {
             cores: thread_count(0),
             edge: options.edge,
             strategy: options.strategy,
-            limits: Some(Limits {
+            limits: Some(Conditions {
                 timeout_seconds: options.timeout.map(|timeout| timeout.as_secs_f64()),
                 max_nodes: options.max_nodes,
                 memory_mib: options.memory >> 20,
                 deterministic: options.deterministic,
             }),
             interrupted: false,
+            baseline: None,
             rows: Vec::new(),
         }
+    }
+
+    /// Sets [`Row::relative`], against the first row of the solver `baseline` on the same corpus.
+    ///
+    /// Rows that were timed in different ways are not compared. Nor is a solver that fails or runs
+    /// into limits, since its rate says little.
+    pub fn relate_to(&mut self, baseline: &str) {
+        let is_sound =
+            |row: &Row| row.wrong + row.timeouts + row.out_of_memory == 0 && row.boards > 0;
+        for rows in
+            self.rows.chunk_by_mut(|a, b| a.corpus == b.corpus).filter(|rows| rows.len() > 1)
+        {
+            let base = rows.iter().find(|row| row.solver == baseline).filter(|row| is_sound(row));
+            let Some((timing, rate)) = base.map(|row| (row.timing, row.boards_per_second)) else {
+                continue;
+            };
+            for row in rows.iter_mut().filter(|row| is_sound(row) && row.timing == timing) {
+                row.relative = Some(row.boards_per_second / rate);
+            }
+        }
+        self.baseline = Some(baseline.into());
     }
 
     /// Sets [`Row::versus_earlier`] where `earlier` has the same corpus, size, solver and threads.

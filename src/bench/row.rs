@@ -2,44 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::input::text::excerpt;
+use crate::judge::Verdict;
 use crate::named::named;
 use crate::search::Strategy;
-
-/// What a solver achieved on one board, from the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Score {
-    /// Its answer passed replay.
-    Solved,
-    /// It said that the board is unsolvable, and this library proved that.
-    Unsolvable,
-    /// It said that the board is unsolvable, and this library could not decide it.
-    Unconfirmed,
-    /// It gave up before the timeout.
-    Unknown,
-    /// It had no verdict within the timeout.
-    Timeout,
-    /// It ended with an error or a signal.
-    Crash,
-    /// A wrong answer, a false `unsolvable`, or output that cannot be read.
-    Wrong,
-}
-
-named!(Score {
-    Solved => "solved",
-    Unsolvable => "unsolvable",
-    Unconfirmed => "unconfirmed",
-    Unknown => "unknown",
-    Timeout => "timeout",
-    Crash => "crash",
-    Wrong => "wrong",
-});
-
-impl Score {
-    pub(super) fn is_decided(self) -> bool {
-        self <= Self::Unsolvable
-    }
-}
 
 /// What a time includes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,8 +23,9 @@ named!(Timing { Search => "search", Process => "process", EachBoard => "each-boa
 
 /// One solver on one corpus.
 ///
-/// Each board counts with its worst score in any run. Times are those of the median run.
+/// Each board counts with its worst verdict in any run. Times are those of the median run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Row {
     /// The corpus's name.
@@ -82,21 +49,18 @@ pub struct Row {
     /// Boards that reached a limit, or whose `unsolvable` is unconfirmed.
     pub unknown: u64,
     /// Those of `unknown` that reached the timeout.
-    #[serde(default)]
     pub timeouts: u64,
     /// Those of `unknown` that were said to be unsolvable.
-    #[serde(default)]
     pub unconfirmed: u64,
+    /// Those of `unknown` on which a process went past the memory limit.
+    pub out_of_memory: u64,
     /// Boards on which another solver crashed or gave a wrong answer.
     pub wrong: u64,
     /// Those of `wrong` with a wrong answer, a false `unsolvable` or unreadable output.
-    #[serde(default)]
     pub wrong_answers: u64,
     /// Those of `wrong` with a crash.
-    #[serde(default)]
     pub crashes: u64,
     /// The first wrong answer, crash, timeout and unconfirmed claim.
-    #[serde(default)]
     pub incidents: Vec<Incident>,
     /// The time of each run.
     pub run_seconds: Vec<f64>,
@@ -117,23 +81,29 @@ pub struct Row {
     pub worst_seconds: Option<f64>,
     /// The mean time of a board over all runs, where one that is not decided costs two timeouts.
     pub par2_seconds: Option<f64>,
-    /// User and system time, of all threads.
+    /// With a process for each board: the time of one on a board of one block.
+    pub startup_seconds: Option<f64>,
+    /// User and system time, of all threads and processes.
     pub cpu_seconds: Option<f64>,
-    /// The most resident memory in any run.
+    /// The most resident memory in any run, of all its processes together.
     pub peak_bytes: Option<u64>,
     /// Whether the true peak may be lower. Linux starts a process's peak at that of its parent.
-    #[serde(default)]
     pub peak_is_bound: bool,
+    /// Boards a second over those of the [baseline](super::Report::relate_to).
+    pub relative: Option<f64>,
     /// Boards a second over those of an earlier report; see [`Report::compare`](super::Report::compare).
     pub versus_earlier: Option<f64>,
+    /// Seconds, and how many boards of the median run were decided in about that time.
+    #[serde(skip)]
+    pub decided: Vec<(f64, u64)>,
 }
 
-/// The first board on which a solver got some score.
+/// The first board on which a solver got some verdict.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Incident {
-    /// The score.
-    pub status: Score,
+    /// Its [name](Verdict::name).
+    pub status: String,
     /// The run, from 1.
     pub run: usize,
     /// The board's place in its file, from 0.
@@ -155,15 +125,15 @@ pub struct BoardResult<'a> {
     /// Not known for another solver.
     pub threads: Option<usize>,
     /// What the time includes.
-    pub timing: Timing,
+    pub timing: Option<Timing>,
     /// The run, from 1.
     pub run: usize,
     /// The board's place in its file, from 0.
     pub index: u64,
     /// Its name, if it has one.
     pub id: Option<&'a str>,
-    /// The score.
-    pub status: Score,
+    /// What the solver achieved.
+    pub verdict: &'a Verdict,
     /// Not known when a process takes all boards.
     pub seconds: Option<f64>,
     /// Known when the board has a process of its own.
@@ -171,21 +141,38 @@ pub struct BoardResult<'a> {
     /// Not known for a process.
     pub nodes: Option<u64>,
     /// What went wrong, or nothing.
-    pub detail: &'a str,
+    pub detail: String,
 }
 
-impl Incident {
-    /// `run 2, board 7 ("its id"): crash: ...`
-    fn describe(&self) -> String {
-        let id = self.id.as_deref().map(|id| format!(" ({})", crate::input::text::excerpt(id)));
-        format!("run {}, board {}{}: {}", self.run, self.index, id.unwrap_or_default(), self.detail)
+impl<'a> BoardResult<'a> {
+    pub(super) fn new(index: u64, id: Option<&'a str>, verdict: &'a Verdict) -> Self {
+        let is_incident = !verdict.is_right() && *verdict != Verdict::Unknown;
+        let detail = if is_incident { verdict.to_string() } else { String::new() };
+        let (corpus, solver, threads, timing, run, seconds, cpu_seconds, nodes) =
+            Default::default();
+        Self {
+            corpus,
+            solver,
+            threads,
+            timing,
+            run,
+            index,
+            id,
+            verdict,
+            seconds,
+            cpu_seconds,
+            nodes,
+            detail,
+        }
     }
 }
 
 impl Row {
     /// A line for each of its [`incidents`](Self::incidents).
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        let note = |it: &Incident| format!("{} on {}, {}", self.solver, self.corpus, it.describe());
-        self.incidents.iter().map(note)
+        self.incidents.iter().map(|Incident { run, index, id, detail, .. }| {
+            let id = id.as_deref().map(|id| format!(" ({})", excerpt(id))).unwrap_or_default();
+            format!("{} on {}, run {run}, board {index}{id}: {detail}", self.solver, self.corpus)
+        })
     }
 }

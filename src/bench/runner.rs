@@ -3,185 +3,253 @@
 use std::io::{self, ErrorKind};
 use std::time::{Duration, Instant};
 
-use super::corpus::{Corpus, Entry, Label};
-use super::measurement::{Attempt, Cost};
-use super::referee::{Referee, score_of};
-use super::row::Score;
-use super::usage;
-use crate::external::{Claims, ExternalSolver, Fault, Usage};
-use crate::puzzle::Board;
-use crate::search::{Limit, Options, Outcome, Solver, Status};
+use super::corpus::Corpus;
+use super::row::BoardResult;
+use crate::corpus::Read;
+use crate::input::Batch;
+use crate::judge::{Bounds, ExternalSolver, Reply, Usage, Verdict, judge};
+use crate::judge::{own_cpu, own_peak, reset_own_peak};
+use crate::puzzle::{Board, BoardRef};
+use crate::search::{Limit, Options, Outcome, Solver, Status, Strategy};
 
 /// The part of the memory that holds boards, which are read before the clock starts.
-const BATCH_SHARE: usize = 16;
+const BOARDS_SHARE: usize = 16;
+/// Our own process keeps to the timeout by itself. Letting it end shows by how much it overshoots.
+const OWN_GRACE: Duration = Duration::from_secs(1);
+/// The check of an `unsolvable` gets so many times the limits of a run.
+const CHECK_FACTOR: u32 = 10;
 
-/// Takes each board's attempt, while no clock runs.
-pub type Sink<'a> = &'a mut dyn FnMut(Attempt) -> io::Result<()>;
+/// Takes each board's result, with the number of the board as its index.
+pub type Sink<'a> = &'a mut dyn FnMut(BoardResult) -> io::Result<()>;
 
 pub struct Runner<'a> {
     pub options: &'a Options,
+    memory: Option<u64>,
     pub corpus: &'a Corpus,
-    referee: Referee,
+    checker: Solver,
+    /// What any solver or check has shown of each board. It is unknown after a check in vain.
+    known: Vec<Option<Status>>,
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(options: &'a Options, corpus: &'a Corpus) -> Self {
-        Self { options, corpus, referee: Referee::new(options) }
+    pub fn new(options: &'a Options, memory: Option<u64>, corpus: &'a Corpus) -> Self {
+        let checking = options.clone().strategy(Strategy::Auto).threads(0);
+        let checking = checking
+            .timeout(options.timeout.map(|timeout| timeout.saturating_mul(CHECK_FACTOR)))
+            .max_nodes(options.max_nodes.map(|nodes| nodes.saturating_mul(CHECK_FACTOR.into())));
+        let known = vec![None; corpus.boards() as usize];
+        Self { options, memory, corpus, checker: Solver::new(checking), known }
     }
 
-    /// Searches in this process, a batch at a time.
-    pub fn search(&mut self, options: &Options, sink: Sink) -> io::Result<Cost> {
-        let (mut cost, mut nodes) = (Cost::default(), 0);
-        let mut entries = self.corpus.entries()?.peekable();
-        let solver = Solver::new(options.clone());
-        usage::reset_peak();
-        while entries.peek().is_some() {
-            let (labels, boards) = batch(&mut entries, options.memory / BATCH_SHARE)?;
-            let (cpu, started) = (usage::cpu(), Instant::now());
+    /// Searches in this process, as many boards at a time as the memory allows.
+    pub fn search(&mut self, options: &Options, sink: Sink) -> io::Result<Usage> {
+        let (solver, mut total, mut batches) =
+            (Solver::new(options.clone()), Usage::default(), self.corpus.batches()?);
+        reset_own_peak();
+        loop {
+            let (mut taken, mut boards, mut bytes) = (Vec::new(), Vec::new(), 0);
+            while bytes <= options.memory / BOARDS_SHARE
+                && let Some(batch) = batches.next()
+            {
+                bytes +=
+                    batch.boards.iter().map(|it| 256 + 2 * it.width * it.height).sum::<usize>();
+                boards.extend(batch.boards.iter().map(BoardRef::to_board));
+                taken.push(batch);
+            }
+            if taken.is_empty() {
+                return Ok(Usage { peak: own_peak().unwrap_or(0), ..total });
+            }
+            let (cpu, started) = (own_cpu(), Instant::now());
             let outcomes = solver.solve_all(&boards);
-            cost.elapsed += started.elapsed();
-            cost.cpu =
-                usage::cpu().zip(cpu).map(|(to, from)| cost.cpu.unwrap_or_default() + to - from);
-
-            for (label, outcome) in labels.into_iter().zip(outcomes) {
-                if outcome.limit() == Some(Limit::Cancelled) {
-                    return Err(ErrorKind::Interrupted.into());
-                }
-                let (score, elapsed, visited) =
-                    (own_score(&outcome), outcome.elapsed(), outcome.nodes());
-                if score.is_decided() {
-                    self.referee.learn(&label, score)?;
-                }
-                nodes += visited;
-                let scored = if score == Score::Timeout {
-                    score_of(&Fault::Hang)
-                } else {
-                    (score, String::new())
-                };
-                let attempt = Attempt::untimed(label, scored);
-                sink(Attempt { elapsed: Some(elapsed), nodes: Some(visited), ..attempt })?;
+            total.add(Usage {
+                elapsed: started.elapsed(),
+                cpu: own_cpu() - cpu,
+                ..Usage::default()
+            });
+            self.check_cancel()?;
+            for (record, outcome) in taken.iter().flat_map(Batch::iter).zip(outcomes) {
+                let verdict = own_verdict(&outcome);
+                self.learn(record.index, &verdict)?;
+                let (seconds, nodes) =
+                    (Some(outcome.elapsed().as_secs_f64()), Some(outcome.nodes()));
+                sink(BoardResult {
+                    seconds,
+                    nodes,
+                    ..BoardResult::new(record.index, record.id, &verdict)
+                })?;
             }
         }
-        Ok(Cost { nodes: Some(nodes), peak: usage::peak(), ..cost })
     }
 
-    /// Starts a process for each board, and kills it `grace` after the timeout.
+    /// Starts a process for each board.
     pub fn each_board(
         &mut self,
         solver: &ExternalSolver,
-        grace: Duration,
+        is_own: bool,
         sink: Sink,
-    ) -> io::Result<Cost> {
-        let Options { timeout, edge, ref cancel, .. } = *self.options;
-        let patience = timeout.map(|timeout| timeout.saturating_add(grace));
+    ) -> io::Result<Usage> {
+        let (timeout, grace) =
+            (self.options.timeout, if is_own { OWN_GRACE } else { Duration::ZERO });
         let mut total = Usage::default();
-        let mut peak_is_bound = false;
-        for entry in self.corpus.entries()? {
-            let entry = entry?;
-            usage::reset_peak();
-            let reply = solver.ask([Ok(&entry.board)], patience, cancel)?;
-            let Usage { elapsed, cpu, peak } = reply.usage;
-            total.elapsed += elapsed;
-            total.cpu += cpu;
-            if peak > total.peak {
-                (total.peak, peak_is_bound) = (peak, may_be_inherited(peak));
-            }
-            let mut scored = match reply.claims {
-                Ok(mut claims) => {
-                    self.referee.score(&entry, claims.next_for(&entry.board, edge))?
+        for batch in self.corpus.batches()? {
+            for (record, board) in batch.iter().zip(batch.boards.iter().map(BoardRef::to_board)) {
+                let reply = self.ask(
+                    solver,
+                    [board.clone()],
+                    timeout.map(|it| it.saturating_add(grace)),
+                    false,
+                )?;
+                let mut verdict = match reply.failure.clone() {
+                    Some(failure) => failure,
+                    None => {
+                        let mut pairs = reply
+                            .pairs([Batch::of_boards([&board])].into_iter(), self.options.edge)?;
+                        let (alone, results) = pairs.next().expect("there is one batch");
+                        self.judge(&alone, &results, record.index)?.remove(0)
+                    }
+                };
+                let Usage { elapsed, cpu, .. } = reply.usage;
+                if verdict.severity() < Verdict::Timeout.severity()
+                    && timeout.is_some_and(|it| elapsed >= it)
+                {
+                    verdict = Verdict::Timeout;
                 }
-                Err(fault) => score_of(&fault),
-            };
-            if scored.0 < Score::Timeout && timeout.is_some_and(|timeout| elapsed >= timeout) {
-                scored = score_of(&Fault::Hang);
+                total.add(reply.usage);
+                let (seconds, cpu_seconds) = (Some(elapsed.as_secs_f64()), Some(cpu.as_secs_f64()));
+                sink(BoardResult {
+                    seconds,
+                    cpu_seconds,
+                    ..BoardResult::new(record.index, record.id, &verdict)
+                })?;
             }
-            let attempt = Attempt::untimed(entry.label, scored);
-            sink(Attempt { elapsed: Some(elapsed), cpu: Some(cpu), ..attempt })?;
         }
-        Ok(process_cost(total, peak_is_bound))
+        Ok(total)
     }
 
-    /// Starts one process for all boards.
+    /// Starts one process for all boards, which must never be silent for as long as the timeout.
     ///
-    /// If it fails in a way that does not show which boards are at fault, nothing reaches `sink`,
-    /// and the inner error is the failure, laid on the likeliest board.
+    /// If it fails in a way that does not show which boards are at fault, nothing reaches `sink`. The
+    /// inner error then has the verdict, after the number of the likeliest board.
     pub fn process(
         &mut self,
         solver: &ExternalSolver,
         sink: Sink,
-    ) -> io::Result<Result<Cost, Attempt>> {
-        let boards = self.corpus.entries()?.map(|entry| entry.map(|entry| entry.board));
-        usage::reset_peak();
-        let reply = solver.ask(boards, None, &self.options.cancel)?;
-        let cost = process_cost(reply.usage, may_be_inherited(reply.usage.peak));
-        let mut claims = match reply.claims {
-            Ok(claims) => claims,
-            Err(fault) => {
-                let reached = self.corpus.entries()?.take(reply.printed as usize + 1).last();
-                let entry = reached.ok_or(ErrorKind::InvalidData)??;
-                return Ok(Err(Attempt::untimed(entry.label, score_of(&fault))));
-            }
-        };
-        if !claims.are_complete() {
-            // Among gaps, one wrong answer would put the blame on the boards after it too.
-            let mut first_wrong = None;
-            self.score_all(&mut claims, &mut |attempt| {
-                if attempt.score == Score::Wrong {
-                    first_wrong.get_or_insert(attempt);
-                }
-                Ok(())
-            })?;
-            if let Some(attempt) = first_wrong {
-                return Ok(Err(attempt));
-            }
-            claims = claims.rewound()?;
+    ) -> io::Result<Result<Usage, (u64, Verdict)>> {
+        let (corpus, &Options { edge, timeout, .. }) = (self.corpus, self.options);
+        let to_boards =
+            |batch: Batch| batch.boards.iter().map(BoardRef::to_board).collect::<Vec<_>>();
+        let reply = self.ask(solver, corpus.batches()?.flat_map(to_boards), timeout, true)?;
+        let may_have_timed_out =
+            reply.has_unknown && timeout.is_some_and(|it| reply.usage.elapsed >= it);
+        if let Some(verdict) =
+            reply.failure.clone().or(may_have_timed_out.then_some(Verdict::Timeout))
+        {
+            return Ok(Err((reply.printed.min(corpus.boards() - 1), verdict)));
         }
-        self.score_all(&mut claims, sink)?;
-        Ok(Ok(cost))
+        // Among gaps, it is not sure which board a wrong answer was meant for.
+        for (batch, results) in
+            reply.pairs(corpus.batches()?.filter(|_| reply.missing > 0), edge)?
+        {
+            let verdicts = self.judge(&batch, &results, 0)?;
+            if let Some((record, verdict)) =
+                batch.iter().zip(verdicts).find(|(_, it)| it.is_wrong())
+            {
+                return Ok(Err((record.index, verdict)));
+            }
+        }
+        for (batch, results) in reply.pairs(corpus.batches()?, edge)? {
+            for (record, verdict) in batch.iter().zip(self.judge(&batch, &results, 0)?) {
+                sink(BoardResult::new(record.index, record.id, &verdict))?;
+            }
+        }
+        Ok(Ok(reply.usage))
     }
 
-    fn score_all(&mut self, claims: &mut Claims, sink: Sink) -> io::Result<()> {
-        self.corpus.entries()?.try_for_each(|entry| {
-            let entry = entry?;
-            let claim = claims.next_for(&entry.board, self.options.edge);
-            let scored = self.referee.score(&entry, claim)?;
-            sink(Attempt::untimed(entry.label, scored))
-        })
+    /// The seconds that a solver takes for a board of one block, at best, unless it fails on that.
+    pub fn start_up(&self, solver: &ExternalSolver) -> io::Result<Option<f64>> {
+        let mut least = f64::INFINITY;
+        for _ in 0..3 {
+            match solver.probe(&[], &self.options.cancel)? {
+                Reply { failure: None, usage, .. } => {
+                    least = least.min(usage.elapsed.as_secs_f64())
+                }
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(least))
+    }
+
+    fn ask(
+        &self,
+        solver: &ExternalSolver,
+        boards: impl IntoIterator<Item = Board>,
+        timeout: Option<Duration>,
+        is_per_result: bool,
+    ) -> io::Result<Reply> {
+        reset_own_peak();
+        solver.ask(
+            boards,
+            Bounds { timeout, is_per_result, memory: self.memory, cancel: &self.options.cancel },
+        )
+    }
+
+    /// Judges a batch whose boards have the numbers of their indices plus `offset`.
+    fn judge(
+        &mut self,
+        batch: &Batch,
+        results: &[Option<Read>],
+        offset: u64,
+    ) -> io::Result<Vec<Verdict>> {
+        let known = |at: usize| self.known[(batch.get(at).index + offset) as usize];
+        let verdicts = judge(batch, results, self.options.edge, |denials| {
+            let unchecked = denials.iter().filter(|&&at| known(at).is_none());
+            let boards: Vec<_> = unchecked.map(|&at| batch.boards.get(at).to_board()).collect();
+            let mut outcomes = self.checker.solve_all(&boards).into_iter();
+            let verdict = |&at: &usize| match known(at) {
+                None => Verdict::by_search(&outcomes.next().expect("it has been searched")),
+                Some(Status::Solved) => Verdict::FalseUnsolvable { answer: None, is_silent: false },
+                Some(Status::Unsolvable) => Verdict::Unsolvable,
+                Some(_) => Verdict::Unconfirmed,
+            };
+            denials.iter().map(verdict).collect()
+        });
+        self.check_cancel()?;
+        batch
+            .iter()
+            .zip(&verdicts)
+            .try_for_each(|(record, it)| self.learn(record.index + offset, it))?;
+        Ok(verdicts)
+    }
+
+    fn learn(&mut self, number: u64, verdict: &Verdict) -> io::Result<()> {
+        let status = match verdict {
+            Verdict::Solved { .. } | Verdict::FalseUnsolvable { .. } => Status::Solved,
+            Verdict::Unsolvable => Status::Unsolvable,
+            Verdict::Unconfirmed => Status::Unknown,
+            _ => return Ok(()),
+        };
+        match self.known[number as usize].replace(status) {
+            Some(earlier) if earlier != status && earlier != Status::Unknown => {
+                Err(io::Error::other(format!(
+                    "bug: board {} has an answer, but pusher called it unsolvable",
+                    self.corpus.index_of(number)
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_cancel(&self) -> io::Result<()> {
+        if self.options.cancel.is_cancelled() { Err(ErrorKind::Interrupted.into()) } else { Ok(()) }
     }
 }
 
-/// The next boards, up to about `bytes` with their results.
-fn batch(
-    entries: &mut impl Iterator<Item = io::Result<Entry>>,
-    bytes: usize,
-) -> io::Result<(Vec<Label>, Vec<Board>)> {
-    let (mut labels, mut boards, mut size) = (Vec::new(), Vec::new(), 0);
-    while size <= bytes
-        && let Some(Entry { label, board }) = entries.next().transpose()?
-    {
-        size += size_of::<(Label, Board, Outcome)>() + 2 * board.piles().len();
-        size += label.id.as_ref().map_or(0, String::len);
-        boards.push(board);
-        labels.push(label);
+/// This library replays its answers itself.
+fn own_verdict(outcome: &Outcome) -> Verdict {
+    match (outcome.solution(), outcome.limit()) {
+        (Some(answer), _) => Verdict::Solved { moves: answer.moves().len() },
+        (_, None) => Verdict::Unsolvable,
+        (_, Some(Limit::Timeout)) => Verdict::Timeout,
+        _ => Verdict::Unknown,
     }
-    Ok((labels, boards))
-}
-
-fn own_score(outcome: &Outcome) -> Score {
-    match (outcome.status(), outcome.limit()) {
-        (Status::Solved, _) => Score::Solved,
-        (Status::Unsolvable, _) => Score::Unsolvable,
-        (_, Some(Limit::Timeout)) => Score::Timeout,
-        _ => Score::Unknown,
-    }
-}
-
-fn process_cost(Usage { elapsed, cpu, peak }: Usage, peak_is_bound: bool) -> Cost {
-    Cost { elapsed, cpu: Some(cpu), nodes: None, peak: Some(peak), peak_is_bound }
-}
-
-/// Whether a child's peak may be no more than what Linux carried over from this process.
-fn may_be_inherited(peak: u64) -> bool {
-    // The kernel's counts of resident pages lag a little.
-    usage::peak().is_some_and(|own| peak <= own + (1 << 20))
 }

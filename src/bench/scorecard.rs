@@ -1,102 +1,149 @@
 //! All runs of one solver on one corpus.
 
-use std::io;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::marks::Marks;
-use super::measurement::{Attempt, Measurement};
-use super::row::{Incident, Row, Score};
+use super::row::{BoardResult, Incident, Row};
+use crate::judge::{Usage, Verdict};
+
+pub struct Scorecard {
+    /// Its names, and the incidents so far.
+    pub row: Row,
+    /// The runs that were finished, and the one under way.
+    pub runs: Vec<Run>,
+    current: Run,
+    /// The [severity](Verdict::severity) of each board's worst verdict.
+    worst: Vec<u8>,
+}
 
 #[derive(Default)]
-pub struct Scorecard {
-    /// The runs that were finished.
-    pub runs: Vec<Measurement>,
-    worst: Marks,
-    /// How many boards have each score as their worst.
-    counts: [u64; Score::ALL.len()],
-    incidents: Vec<Incident>,
+pub struct Run {
+    usage: Usage,
+    nodes: Option<u64>,
+    all: Histogram,
+    decided: Histogram,
+    /// The boards that were not decided, and the sum of the times of the others, if they have any.
+    undecided: u64,
+    decided_seconds: Option<f64>,
 }
 
 impl Scorecard {
-    pub fn note(&mut self, attempt: &Attempt, run: usize) -> io::Result<()> {
-        let Attempt { label, score, detail, .. } = attempt;
-        let worst = self.worst.get(label.place)?;
-        if worst < Some(*score) {
-            if let Some(worst) = worst {
-                self.counts[worst as usize] -= 1;
-            }
-            self.counts[*score as usize] += 1;
-            self.worst.set(label.place, *score)?;
-        }
-        if !detail.is_empty() && self.incidents.iter().all(|incident| incident.status != *score) {
-            let (index, id) = (label.index, label.id.clone());
-            self.incidents.push(Incident {
-                status: *score,
-                run,
-                index,
+    pub fn new(row: Row) -> Self {
+        let worst = vec![0; row.boards as usize];
+        Self { row, runs: Vec::new(), current: Run::default(), worst }
+    }
+
+    /// Takes in the result of the board with this `number`.
+    pub fn note(&mut self, number: u64, board: &BoardResult) {
+        let (worst, run) = (&mut self.worst[number as usize], &mut self.current);
+        *worst = board.verdict.severity().max(*worst);
+        let (status, incidents) = (board.verdict.name(), &mut self.row.incidents);
+        if !board.detail.is_empty() && incidents.iter().all(|incident| incident.status != status) {
+            let (id, detail) = (board.id.map(String::from), board.detail.clone());
+            incidents.push(Incident {
+                status: status.into(),
+                run: board.run,
+                index: board.index,
                 id,
-                detail: detail.clone(),
+                detail,
             });
         }
-        Ok(())
+        run.nodes = board.nodes.map(|nodes| nodes + run.nodes.unwrap_or(0));
+        run.undecided += u64::from(!board.verdict.is_right());
+        if let Some(seconds) = board.seconds {
+            run.all.add(seconds);
+            let sum = run.decided_seconds.get_or_insert(0.0);
+            if board.verdict.is_right() {
+                *sum += seconds;
+                run.decided.add(seconds);
+            }
+        }
+    }
+
+    pub fn finish_run(&mut self, usage: Usage) {
+        self.runs.push(Run { usage, ..std::mem::take(&mut self.current) });
+    }
+
+    pub fn has_decided(&self) -> bool {
+        self.worst.iter().any(|&worst| worst <= Verdict::Unsolvable.severity())
     }
 
     pub fn has_failed(&self) -> bool {
-        self.count(Score::Wrong) + self.count(Score::Crash) > 0
+        self.worst.iter().any(|&worst| worst >= Verdict::Memory.severity())
     }
 
-    fn count(&self, score: Score) -> u64 {
-        self.counts[score as usize]
-    }
-
-    pub fn median_run(&self) -> Option<&Measurement> {
-        let mut runs: Vec<_> = self.runs.iter().collect();
-        runs.sort_by_key(|run| run.cost.elapsed);
-        runs.get(runs.len() / 2).copied()
-    }
-
-    /// A row without its names, once a run has been finished.
-    pub fn row(&self, timeout: Option<Duration>) -> Option<Row> {
-        let Measurement { cost, all, .. } = self.median_run()?;
-        let costs = || self.runs.iter().map(|run| &run.cost);
-        let times = || costs().map(|cost| cost.elapsed);
-        let hungriest = costs().max_by_key(|cost| cost.peak)?;
-        let (seconds, boards) = (cost.elapsed.as_secs_f64().max(1e-9), self.counts.iter().sum());
-        let [timeouts, unconfirmed, wrong_answers, crashes] =
-            [Score::Timeout, Score::Unconfirmed, Score::Wrong, Score::Crash]
-                .map(|it| self.count(it));
+    /// Its row of the report, once a run has been finished.
+    pub fn into_row(mut self, timeout: Option<Duration>) -> Option<Row> {
+        let run_seconds: Vec<_> =
+            self.runs.iter().map(|run| run.usage.elapsed.as_secs_f64()).collect();
+        self.runs.sort_by_key(|run| run.usage.elapsed);
+        let Run { usage, nodes, all, decided, .. } = self.runs.get(self.runs.len() / 2)?;
+        let (seconds, boards) = (usage.elapsed.as_secs_f64().max(1e-9), self.row.boards as f64);
+        let hungriest = self.runs.iter().map(|run| run.usage).max_by_key(|usage| usage.peak)?;
+        let mut counts = [0; Verdict::NAMES.len()];
+        self.worst.iter().for_each(|&worst| counts[usize::from(worst)] += 1);
+        let [
+            solved,
+            unsolvable,
+            unconfirmed,
+            unknown,
+            timeouts,
+            out_of_memory,
+            crashes,
+            wrong_answers,
+        ] = counts;
+        let penalty = |timeout: Duration| {
+            let of_run = |run: &Run| {
+                let decided = run.decided_seconds.unwrap_or(run.usage.elapsed.as_secs_f64());
+                decided + run.undecided as f64 * 2.0 * timeout.as_secs_f64()
+            };
+            self.runs.iter().map(of_run).sum::<f64>() / (boards * self.runs.len() as f64)
+        };
         Some(Row {
-            boards,
-            solved: self.count(Score::Solved),
-            unsolvable: self.count(Score::Unsolvable),
-            unknown: self.count(Score::Unknown) + timeouts + unconfirmed,
+            solved,
+            unsolvable,
+            unknown: unknown + timeouts + unconfirmed + out_of_memory,
             timeouts,
             unconfirmed,
+            out_of_memory,
             wrong: wrong_answers + crashes,
             wrong_answers,
             crashes,
-            incidents: self.incidents.clone(),
-            run_seconds: times().map(|time| time.as_secs_f64()).collect(),
-            seconds: Some(cost.elapsed.as_secs_f64()),
-            spread: (times().max()? - times().min()?).as_secs_f64() / seconds,
-            boards_per_second: boards as f64 / seconds,
-            nodes_per_second: cost.nodes.map(|nodes| nodes as f64 / seconds),
+            run_seconds,
+            seconds: Some(seconds),
+            spread: (self.runs.last()?.usage.elapsed - self.runs[0].usage.elapsed).as_secs_f64()
+                / seconds,
+            boards_per_second: boards / seconds,
+            nodes_per_second: nodes.map(|nodes| nodes as f64 / seconds),
             median_seconds: all.percentile(50),
             p99_seconds: all.percentile(99),
             worst_seconds: all.percentile(100),
-            par2_seconds: timeout.filter(|_| boards > 0).map(|timeout| self.par2(boards, timeout)),
-            cpu_seconds: cost.cpu.map(|cpu| cpu.as_secs_f64()),
-            peak_bytes: hungriest.peak,
+            par2_seconds: timeout.filter(|_| boards > 0.0).map(penalty),
+            cpu_seconds: Some(usage.cpu.as_secs_f64()).filter(|&cpu| cpu > 0.0),
+            peak_bytes: Some(hungriest.peak).filter(|&peak| peak > 0),
             peak_is_bound: hungriest.peak_is_bound,
-            ..Row::default()
+            decided: decided.0.values().copied().collect(),
+            ..self.row
         })
     }
+}
 
-    fn par2(&self, boards: u64, timeout: Duration) -> f64 {
-        let total = |run: &Measurement| {
-            let undecided = (boards - run.decided.count()) as f64;
-            run.decided_time.as_secs_f64() + undecided * 2.0 * timeout.as_secs_f64()
-        };
-        self.runs.iter().map(total).sum::<f64>() / (boards as f64 * self.runs.len() as f64)
+/// Times in buckets under 1% wide, each with its longest time and its count.
+#[derive(Default)]
+pub struct Histogram(BTreeMap<u32, (f64, u64)>);
+
+impl Histogram {
+    pub fn add(&mut self, seconds: f64) {
+        // The exponent, and seven bits of the mantissa.
+        let (longest, count) = self.0.entry((seconds as f32).to_bits() >> 16).or_default();
+        (*longest, *count) = (longest.max(seconds), *count + 1);
+    }
+
+    pub fn percentile(&self, percent: u64) -> Option<f64> {
+        let (count, mut seen) = (self.0.values().map(|(_, count)| count).sum::<u64>(), 0);
+        self.0.values().find_map(|&(seconds, own)| {
+            seen += own;
+            (seen >= (count * percent).div_ceil(100)).then_some(seconds)
+        })
     }
 }

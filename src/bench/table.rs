@@ -1,104 +1,179 @@
 //! A report as a table, in plain text or Markdown.
 
-use std::fmt;
+use std::str::FromStr;
 
 use comfy_table::{CellAlignment, Table, presets};
+use serde_json::Value;
 
-use super::report::{Limits, Report};
+use super::report::{Conditions, Report};
 use super::row::{Row, Timing};
-use crate::format::printable;
+use crate::input::text::printable;
+use crate::named::UnknownName;
 
-/// A heading, and the text of a row under it; `None` where there is nothing to say.
-type Column = (&'static str, fn(&Line) -> Option<String>);
+/// The characters that the default table fits in, and the fewest that it cuts a name to.
+const WIDTH: usize = 100;
+const SHORTEST_NAME: usize = 12;
 
-const TEXT_COLUMNS: usize = 3;
-const COLUMNS: &[Column] = &[
-    ("corpus", |line| Some(line.row.corpus.clone())),
-    ("solver", |line| Some(line.row.solver.clone())),
-    ("timing", |line| line.row.timing.map(|timing| timing.to_string())),
-    ("threads", |line| line.row.threads.map(|threads| threads.to_string())),
-    ("solved", |line| Some(line.row.solved.to_string())),
-    ("unsolvable", |line| Some(line.row.unsolvable.to_string())),
-    ("unknown", |line| Some(line.row.unknown.to_string())),
-    ("timeouts", |line| if_any(line.row.timeouts)),
-    ("unconfirmed", |line| if_any(line.row.unconfirmed)),
-    ("crashes", |line| if_any(line.row.crashes)),
-    ("wrong", |line| if_any(line.row.wrong.saturating_sub(line.row.crashes))),
-    ("time", |line| line.row.seconds.map(time)),
-    ("spread", |line| {
-        line.row.run_seconds.get(1).map(|_| format!("{:.0}%", 100.0 * line.row.spread))
-    }),
-    ("boards/s", |line| Some(rate(line.row.boards_per_second))),
-    ("relative", |line| line.relative.map(ratio)),
-    ("nodes/s", |line| line.row.nodes_per_second.map(rate)),
-    ("median", |line| line.row.median_seconds.map(time)),
-    ("p99", |line| line.row.p99_seconds.map(time)),
-    ("worst", |line| line.row.worst_seconds.map(time)),
-    ("PAR-2", |line| line.row.par2_seconds.map(time)),
-    ("CPU", |line| line.row.cpu_seconds.map(time)),
-    ("memory", |line| line.row.peak_bytes.map(|bytes| memory(bytes, line.row.peak_is_bound))),
-    ("vs earlier", |line| line.row.versus_earlier.map(ratio)),
-];
-
-struct Line<'a> {
-    row: &'a Row,
-    /// Its speed over that of the slowest row that can be compared with it.
-    relative: Option<f64>,
+/// A column of the table. It is parsed from its heading, or from the name of its field in JSON.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Column {
+    heading: &'static str,
+    field: &'static str,
+    unit: Unit,
+    /// When the default table is too wide, the columns with the greatest go first. One with 0 stays.
+    rank: u8,
 }
 
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut table = self.table(|text| printable(text).into());
-        table.load_style(presets::NOTHING);
-        table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
-        write!(f, "{}\n{}", printable(&self.heading()), table.trim_fmt())?;
-        self.notes().try_for_each(|note| write!(f, "\n{}", printable(&note)))
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Unit {
+    Text,
+    Count,
+    Seconds,
+    Rate,
+    Ratio,
+    Percent,
+    Bytes,
+}
+
+const fn column(heading: &'static str, field: &'static str, unit: Unit, rank: u8) -> Column {
+    Column { heading, field, unit, rank }
+}
+
+const COLUMNS: &[Column] = &[
+    column("corpus", "corpus", Unit::Text, 0),
+    column("solver", "solver", Unit::Text, 0),
+    column("timing", "timing", Unit::Text, 1),
+    column("threads", "threads", Unit::Count, 1),
+    column("solved", "solved", Unit::Count, 0),
+    column("unsolvable", "unsolvable", Unit::Count, 3),
+    column("unknown", "unknown", Unit::Count, 0),
+    column("timeouts", "timeouts", Unit::Count, 8),
+    column("unconfirmed", "unconfirmed", Unit::Count, 8),
+    column("crashes", "crashes", Unit::Count, 0),
+    column("wrong", "wrong_answers", Unit::Count, 0),
+    column("time", "seconds", Unit::Seconds, 0),
+    column("spread", "spread", Unit::Percent, 6),
+    column("boards/s", "boards_per_second", Unit::Rate, 4),
+    column("relative", "relative", Unit::Ratio, 2),
+    column("nodes/s", "nodes_per_second", Unit::Rate, 9),
+    column("median", "median_seconds", Unit::Seconds, 10),
+    column("p99", "p99_seconds", Unit::Seconds, 11),
+    column("worst", "worst_seconds", Unit::Seconds, 12),
+    column("PAR-2", "par2_seconds", Unit::Seconds, 2),
+    column("start-up", "startup_seconds", Unit::Seconds, 1),
+    column("CPU", "cpu_seconds", Unit::Seconds, 7),
+    column("memory", "peak_bytes", Unit::Bytes, 5),
+    column("vs earlier", "versus_earlier", Unit::Ratio, 0),
+];
+
+impl FromStr for Column {
+    type Err = UnknownName;
+
+    fn from_str(given: &str) -> Result<Self, UnknownName> {
+        let is_named = |it: &&Column| {
+            [it.heading, it.field].iter().any(|name| name.eq_ignore_ascii_case(given))
+        };
+        let choices = COLUMNS.iter().map(|column| column.heading).collect();
+        COLUMNS.iter().find(is_named).copied().ok_or(UnknownName { given: given.into(), choices })
+    }
+}
+
+impl Column {
+    /// Its cells, all in one unit and with as many decimals as the least needs.
+    fn cells(self, rows: &[Value]) -> Vec<String> {
+        let numbers =
+            || rows.iter().filter_map(|row| row[self.field].as_f64()).filter(|&it| it > 0.0);
+        let (least, most) = (numbers().fold(f64::MAX, f64::min), numbers().fold(0.0, f64::max));
+        let (scale, unit, digits) = match self.unit {
+            Unit::Seconds if most >= 1.0 => (1.0, " s", 2.0),
+            Unit::Seconds if most >= 1e-3 => (1e3, " ms", 2.0),
+            Unit::Seconds => (1e6, " µs", 2.0),
+            Unit::Rate if least >= 1e6 => (1e-6, "M", 3.0),
+            Unit::Rate => (1.0, "", 2.0),
+            Unit::Ratio => (1.0, "x", 3.0),
+            Unit::Percent => (100.0, "%", -9.0),
+            Unit::Bytes => (1.0 / f64::from(1 << 20), " MiB", 1.0),
+            Unit::Text | Unit::Count => (1.0, "", 0.0),
+        };
+        let decimals = (digits - 1.0 - (least * scale).log10().floor()).clamp(0.0, 6.0) as usize;
+        let cell = |row: &Value| match &row[self.field] {
+            Value::String(text) => printable(text).into(),
+            value => value.as_f64().map_or("-".into(), |number| {
+                let is_bound = self.unit == Unit::Bytes && row["peak_is_bound"] == true;
+                format!("{}{:.decimals$}{unit}", if is_bound { "≤" } else { "" }, number * scale)
+            }),
+        };
+        rows.iter().map(cell).collect()
+    }
+
+    /// Whether it tells anything that the notes below the table do not.
+    fn is_telling(self, rows: &[Value]) -> bool {
+        let mut values = rows.iter().map(|row| &row[self.field]).filter(|value| !value.is_null());
+        match self.field {
+            "corpus" | "solver" | "solved" => true,
+            "timing" | "threads" => values.next().is_some_and(|first| values.any(|it| it != first)),
+            _ => values.any(|value| value.as_f64() != Some(0.0)),
+        }
     }
 }
 
 impl Report {
-    /// The table in Markdown.
-    pub fn to_markdown(&self) -> String {
-        let mut table = self.table(markdown);
-        table.load_style(presets::ASCII_MARKDOWN);
-        let notes: String = self.notes().map(|note| format!("\n- {}", markdown(&note))).collect();
-        format!("{}\n\n{table}\n{notes}", markdown(&self.heading()))
+    /// The table in plain text. Without `columns`, it has those that matter most and fit in 100 characters.
+    pub fn to_table(&self, columns: &[Column]) -> String {
+        let (rows, is_fitted) = (self.values(), columns.is_empty());
+        let (mut columns, mut longest) =
+            (chosen(columns, &rows), if is_fitted { 32 } else { usize::MAX });
+        loop {
+            let mut table = table(&columns, &rows, |text| shorten(text, longest));
+            table.load_style(presets::NOTHING);
+            table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+            let (text, last) = (table.trim_fmt(), columns.iter().max_by_key(|it| it.rank).copied());
+            let width = table
+                .column_max_content_widths()
+                .iter()
+                .map(|&it| usize::from(it) + 2)
+                .sum::<usize>();
+            match last.filter(|_| is_fitted && width > WIDTH + 2) {
+                Some(last) if last.rank <= 4 && longest > SHORTEST_NAME => longest -= 1,
+                Some(last) if last.rank > 0 => columns.retain(|&column| column != last),
+                _ => {
+                    let lines = self.heading().into_iter().map(|line| printable(&line).into());
+                    let notes = self.notes().map(|note| printable(&note).into());
+                    return lines.chain([text]).chain(notes).collect::<Vec<String>>().join("\n");
+                }
+            }
+        }
     }
 
-    fn heading(&self) -> String {
-        let Self { version, cpu, cores, edge, strategy, limits, interrupted, rows } = self;
-        let mut parts = vec![format!("pusher {version} on {cpu} ({cores} cores), edge {edge}")];
+    /// The table in Markdown. Without `columns`, it has all that tell anything.
+    pub fn to_markdown(&self, columns: &[Column]) -> String {
+        let rows = self.values();
+        let mut table = table(&chosen(columns, &rows), &rows, markdown);
+        table.load_style(presets::ASCII_MARKDOWN);
+        let notes: String = self.notes().map(|note| format!("\n- {}", markdown(&note))).collect();
+        format!("{}\n\n{table}\n{notes}", markdown(&self.heading().join(", ")))
+    }
+
+    fn values(&self) -> Vec<Value> {
+        let rows = self.rows.iter().map(|row| serde_json::to_value(row).expect("a row is JSON"));
+        let rows: Vec<_> = rows.collect();
+        [&rows[..], &totals(&rows)].concat()
+    }
+
+    fn heading(&self) -> [String; 2] {
+        let Self { version, cpu, cores, edge, strategy, limits, interrupted, rows, .. } = self;
+        let mut parts = vec![format!("edge {edge}")];
         if rows.iter().all(|row| row.strategy.is_none_or(|own| own == *strategy)) {
             parts.push(format!("strategy {strategy}"));
         }
-        if let Some(Limits { timeout_seconds, max_nodes, memory_mib, deterministic }) = limits {
+        if let Some(Conditions { timeout_seconds, max_nodes, memory_mib, deterministic }) = limits {
             parts.extend(timeout_seconds.map(|seconds| format!("timeout {seconds} s")));
             parts.extend(max_nodes.map(|nodes| format!("at most {nodes} nodes")));
             parts.push(format!("memory {memory_mib} MiB"));
             parts.extend(deterministic.then(|| "deterministic".into()));
         }
         parts.extend(interrupted.then(|| "interrupted".into()));
-        parts.join(", ")
-    }
-
-    fn table(&self, escape: fn(&str) -> String) -> Table {
-        let totals = totals(&self.rows);
-        let lines = self.rows.iter().map(|row| Line { row, relative: relative(row, &self.rows) });
-        let totals = totals.iter().map(|row| Line { row, relative: None });
-        let lines: Vec<_> = lines.chain(totals).collect();
-        let is_filled = |(_, text): &&Column| lines.iter().any(|line| text(line).is_some());
-        let columns: Vec<_> = COLUMNS.iter().filter(is_filled).collect();
-
-        let mut table = Table::new();
-        table.set_header(columns.iter().map(|(heading, _)| heading));
-        for line in &lines {
-            let cells = columns.iter().map(|(_, text)| text(line));
-            table.add_row(cells.map(|cell| cell.map_or("-".into(), |cell| escape(&cell))));
-        }
-        for column in table.column_iter_mut().skip(TEXT_COLUMNS) {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
-        table
+        [format!("pusher {version} on {cpu} ({cores} cores)"), parts.join(", ")]
     }
 
     fn notes(&self) -> impl Iterator<Item = String> {
@@ -107,90 +182,80 @@ impl Report {
             let meaning = match timing {
                 Timing::Search => "the search alone, without start-up, reading or printing",
                 Timing::Process => "one process for the corpus, from its start to its exit",
-                Timing::EachBoard => "a process for each board, from its start to its exit",
+                Timing::EachBoard => {
+                    "a process for each board, so every time includes the start-up"
+                }
             };
             format!("Timing \"{timing}\" is {meaning}.")
         });
-        timings.chain(self.rows.iter().flat_map(Row::notes))
+        let baseline =
+            self.baseline.as_ref().filter(|_| self.rows.iter().any(|row| row.relative.is_some()));
+        let baseline =
+            baseline.map(|name| format!("Relative speeds are against {}.", shorten(name, 60)));
+        timings.chain(baseline).chain(self.rows.iter().flat_map(Row::notes))
     }
 }
 
-/// A rate says little of a solver that fails or runs into timeouts.
-fn relative(row: &Row, rows: &[Row]) -> Option<f64> {
-    let is_sound = |row: &Row| row.wrong + row.timeouts == 0 && row.boards > 0;
-    let peers = rows.iter().filter(|it| (&it.corpus, it.timing) == (&row.corpus, row.timing));
-    let rates: Vec<f64> = peers.filter(|it| is_sound(it)).map(|it| it.boards_per_second).collect();
-    let slowest = rates.iter().copied().fold(f64::INFINITY, f64::min);
-    (is_sound(row) && rates.len() > 1).then(|| row.boards_per_second / slowest)
+fn chosen(columns: &[Column], rows: &[Value]) -> Vec<Column> {
+    let telling = COLUMNS.iter().copied().filter(|column| column.is_telling(rows));
+    if columns.is_empty() { telling.collect() } else { columns.into() }
+}
+
+fn table(columns: &[Column], rows: &[Value], write_text: impl Fn(&str) -> String) -> Table {
+    let (mut table, cells) =
+        (Table::new(), columns.iter().map(|it| it.cells(rows)).collect::<Vec<_>>());
+    table.set_header(columns.iter().map(|column| column.heading));
+    table.add_rows(
+        (0..rows.len())
+            .map(|row| cells.iter().map(|cells| write_text(&cells[row])).collect::<Vec<_>>()),
+    );
+    for (column, _) in table.column_iter_mut().zip(columns).filter(|(_, it)| it.unit != Unit::Text)
+    {
+        column.set_cell_alignment(CellAlignment::Right);
+    }
+    table
 }
 
 /// Under a timeout and with several corpora, a row for each solver over all that it ran on.
-fn totals(rows: &[Row]) -> Vec<Row> {
-    let mut totals: Vec<Row> = Vec::new();
-    for row in rows {
-        let Some((par2, seconds)) = row.par2_seconds.zip(row.seconds) else { continue };
-        let same =
-            totals.iter().position(|it| (&it.solver, it.threads) == (&row.solver, row.threads));
-        let at = same.unwrap_or_else(|| {
-            let (corpus, solver) = ("all".into(), row.solver.clone());
-            totals.push(Row {
-                corpus,
-                solver,
-                threads: row.threads,
-                timing: row.timing,
-                ..Row::default()
-            });
-            totals.len() - 1
-        });
-        let total = &mut totals[at];
+fn totals(rows: &[Value]) -> Vec<Value> {
+    let is_same = |a: &Value, b: &Value| a["solver"] == b["solver"] && a["threads"] == b["threads"];
+    let firsts =
+        rows.iter().enumerate().filter(|&(at, row)| !rows[..at].iter().any(|it| is_same(it, row)));
+    let is_wanted =
+        rows.iter().any(|row| row["corpus"] != rows[0]["corpus"] && !row["par2_seconds"].is_null());
+    let total = |(_, first): (usize, &Value)| {
+        let number = |row: &Value, field: &str| row[field].as_f64().unwrap_or(0.0);
+        let own = || rows.iter().filter(|row| is_same(row, first));
+        let sum = |field| own().map(|row| number(row, field)).sum::<f64>();
         let penalty =
-            total.par2_seconds.unwrap_or(0.0) * total.boards as f64 + par2 * row.boards as f64;
-        let seconds = total.seconds.unwrap_or(0.0) + seconds;
-        total.boards += row.boards;
-        total.solved += row.solved;
-        total.unsolvable += row.unsolvable;
-        total.unknown += row.unknown;
-        total.timeouts += row.timeouts;
-        total.unconfirmed += row.unconfirmed;
-        total.crashes += row.crashes;
-        total.wrong += row.wrong;
-        total.seconds = Some(seconds);
-        total.boards_per_second = total.boards as f64 / seconds;
-        total.par2_seconds = Some(penalty / total.boards as f64);
+            own().map(|row| number(row, "par2_seconds") * number(row, "boards")).sum::<f64>();
+        let mut total = serde_json::json!({ "corpus": "all", "solver": first["solver"], "threads": first["threads"] });
+        for column in COLUMNS
+            .iter()
+            .filter(|it| (it.unit == Unit::Count && it.field != "threads") || it.field == "seconds")
+        {
+            total[column.field] = sum(column.field).into();
+        }
+        total["boards_per_second"] = (sum("boards") / sum("seconds")).into();
+        total["par2_seconds"] = (penalty / sum("boards")).into();
+        total
+    };
+    firsts.filter(|_| is_wanted).map(total).collect()
+}
+
+/// `text` in at most so many characters. Paths and commands mostly differ at their ends.
+fn shorten(text: &str, longest: usize) -> String {
+    let (letters, start) = (text.chars().collect::<Vec<_>>(), longest / 3);
+    match letters.len().checked_sub(longest) {
+        Some(surplus @ 1..) => {
+            letters[..start].iter().chain(&['…']).chain(&letters[start + surplus + 1..]).collect()
+        }
+        _ => text.into(),
     }
-    if rows.iter().all(|row| row.corpus == rows[0].corpus) { Vec::new() } else { totals }
 }
 
 /// `text` with a backslash before all that Markdown might act on within a line.
 fn markdown(text: &str) -> String {
     let escape = |c: char| r"\`*_[]<>|&~$#".contains(c).then_some('\\').into_iter().chain([c]);
     printable(text).chars().flat_map(escape).collect()
-}
-
-fn if_any(count: u64) -> Option<String> {
-    (count > 0).then(|| count.to_string())
-}
-
-fn ratio(ratio: f64) -> String {
-    format!("{ratio:.2}x")
-}
-
-fn rate(per_second: f64) -> String {
-    match per_second {
-        1e6.. => format!("{:.2}M", per_second / 1e6),
-        1e3.. => format!("{:.1}k", per_second / 1e3),
-        _ => format!("{per_second:.2}"),
-    }
-}
-
-fn time(seconds: f64) -> String {
-    match seconds {
-        1.0.. => format!("{seconds:.2} s"),
-        1e-3.. => format!("{:.1} ms", seconds * 1e3),
-        _ => format!("{:.1} µs", seconds * 1e6),
-    }
-}
-
-fn memory(bytes: u64, is_bound: bool) -> String {
-    format!("{}{} MiB", if is_bound { "≤" } else { "" }, bytes.div_ceil(1 << 20))
 }

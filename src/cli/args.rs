@@ -55,9 +55,9 @@ pub struct SearchArgs {
     /// The positions to visit for each board
     #[arg(long, value_name = "N")]
     max_nodes: Option<u64>,
-    /// The memory for the whole process
-    #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
-    memory: u32,
+    /// The memory for the whole process [default: 1024]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
+    pub memory: Option<u32>,
     /// Give the same statuses and answers on every run and any number of threads
     #[arg(long)]
     deterministic: bool,
@@ -69,7 +69,7 @@ impl SearchArgs {
             .edge(self.edge.edge)
             .timeout(self.timeout)
             .max_nodes(self.max_nodes)
-            .memory_mib(self.memory as usize)
+            .memory_mib(self.memory.unwrap_or(1024) as usize)
             .deterministic(self.deterministic)
     }
 
@@ -77,10 +77,15 @@ impl SearchArgs {
         self.timeout.is_some() || self.max_nodes.is_some()
     }
 
+    pub fn has_timeout(&self) -> bool {
+        self.timeout.is_some()
+    }
+
     /// The same settings, for another `pusher` process.
     pub fn flags(&self) -> String {
         let Self { edge: EdgeArg { edge }, timeout, max_nodes, memory, deterministic } = self;
-        let mut flags = vec![format!("--edge {edge} --memory {memory}")];
+        let mut flags = vec![format!("--edge {edge}")];
+        flags.extend(memory.map(|mib| format!("--memory {mib}")));
         flags.extend(timeout.map(|timeout| format!("--timeout {}", timeout.as_secs_f64())));
         flags.extend(max_nodes.map(|nodes| format!("--max-nodes {nodes}")));
         flags.extend(deterministic.then(|| "--deterministic".into()));
@@ -110,8 +115,12 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.ok_or("expected seconds, such as 10 or 0.5")
 }
 
-/// Words, quoted for a POSIX shell.
+/// Words, quoted for the system's shell.
 pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> io::Result<String> {
+    if cfg!(windows) {
+        let quoted = words.into_iter().map(|word| format!("\"{}\"", word.replace('"', "\"\"")));
+        return Ok(quoted.collect::<Vec<_>>().join(" "));
+    }
     shlex::try_join(words).map_err(io::Error::other)
 }
 

@@ -76,9 +76,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
         args.format.unwrap_or(if args.ids { BoardFormat::Jsonl } else { BoardFormat::Judge });
     let remade =
         args.from_id.as_deref().map(Generated::from_id).transpose().map_err(io::Error::other)?;
-    let has_answers = remade
-        .as_ref()
-        .map_or(!matches!(args.kind, Kind::Random | Kind::NearMiss), |it| it.answer.is_some());
+    let has_answers = remade.as_ref().map_or(args.kind.is_solvable(), |it| it.answer.is_some());
     if args.ids && format != BoardFormat::Jsonl {
         return Err(io::Error::other("only the jsonl format has a place for --ids"));
     } else if args.answers.is_some() && !has_answers {

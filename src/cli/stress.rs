@@ -6,7 +6,8 @@ use std::time::Duration;
 use fs_err::{self as fs, File};
 use pusherboy::format::{BoardFormat, BoardWriter, printable};
 use pusherboy::generate::Kind;
-use pusherboy::stress::{Failure, Stress, Summary};
+use pusherboy::judge::Verdict;
+use pusherboy::stress::{Advice, Failure, Stress, Summary};
 use pusherboy::{EdgeRule, ExternalSolver};
 
 use super::args::{QuietArg, Sizes, ThreadsArg, one_of, range, seconds, shell_line, sizes};
@@ -74,21 +75,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> io::Result<Exit> {
-    let stress = args.stress().cancel(cancel_on_interrupt());
-    let progress = Progress::new(args.quiet.quiet);
-    let summary = if args.paths.is_empty() {
-        stress.survey(args.count, |done| progress.boards(done, args.count))?
-    } else {
-        let given = args.format.open(&args.paths)?.records().map(|record| record.board);
-        let given = given.collect::<Result<Vec<_>, _>>().map_err(io::Error::other)?;
-        stress.survey_on(&given, |done| progress.boards(done, given.len() as u64))?
-    };
+    let (stress, progress) = (args.stress()?, Progress::new(args.quiet.quiet));
+    let count = stress.boards.as_ref().map_or(args.count, |boards| boards.len() as u64);
+    let summary = stress.run(|done| progress.boards(done, count))?;
     progress.clear();
     for (at, failure) in summary.failures.iter().enumerate() {
-        if at > 0 {
-            writeln!(io::stdout())?;
-        }
-        report(failure, &args)?;
+        let report = if at > 0 { "\n" } else { "" }.to_owned() + &report(failure, &args)?;
+        // A closed pipe must not turn a failure into a pass.
+        let _ = io::stdout().write_all(report.as_bytes());
+    }
+    if summary.solvable == 0 && summary.failures.is_empty() {
+        say("warning: no board had an answer, so a solver that prints nothing would pass too");
     }
     if summary.reads_one_board {
         say("warning: the solver answers only the first board of its input, so it got one at a \
@@ -101,74 +98,100 @@ pub fn run(args: Args) -> io::Result<Exit> {
 }
 
 impl Args {
-    fn stress(&self) -> Stress {
-        let solver = self.solver.as_ref().map(ExternalSolver::new);
-        let stress = Stress::new()
-            .seed(self.seed)
-            .edge(self.edge)
-            .blocks(self.blocks.clone())
-            .kind(self.kind)
-            .border(!self.no_border)
-            .keep_going(self.keep_going)
-            .threads(self.threads.threads)
-            .timeout(self.timeout)
-            .solver(solver.map(|solver| solver.answers_all(self.answers_all)));
-        match self.size.clone() {
-            Some(Sizes { width, height }) => stress.size(width, height),
-            None => stress,
+    fn stress(&self) -> io::Result<Stress> {
+        let mut stress = Stress::default();
+        if !self.paths.is_empty() {
+            let given = self.format.open(&self.paths)?.records().map(|record| record.board);
+            stress.boards = Some(given.collect::<Result<_, _>>().map_err(io::Error::other)?);
         }
+        stress.solver =
+            self.solver.as_ref().map(|it| ExternalSolver::new(it).answers_all(self.answers_all));
+        stress.size = self.size.clone().map(|Sizes { width, height }| (width, height));
+        (stress.count, stress.seed, stress.edge) = (self.count, self.seed, self.edge);
+        (stress.blocks, stress.kind, stress.no_border) =
+            (self.blocks.clone(), self.kind, self.no_border);
+        (stress.keep_going, stress.threads) = (self.keep_going, self.threads.threads);
+        (stress.timeout, stress.cancel) = (self.timeout, cancel_on_interrupt());
+        Ok(stress)
     }
 }
 
 fn summary_line(summary: &Summary, elapsed: Duration) -> String {
+    let Summary { solvable, unsolvable, skipped, largest: (width, height), longest_answer, .. } =
+        summary;
     let verb = if summary.failures.is_empty() { "passed" } else { "checked" };
-    let judged = boards(summary.boards - summary.skipped);
-    let mut parts = vec![format!("{judged} {verb} in {:.1} s", elapsed.as_secs_f64())];
-    if summary.skipped > 0 {
-        parts.push(format!("{} skipped as too hard for our own search", summary.skipped));
-    }
+    let mut parts = vec![format!(
+        "{} {verb} in {:.1} s: {solvable} solvable and {unsolvable} unsolvable, the largest \
+         {width} x {height}, the longest answer {longest_answer} moves",
+        boards(summary.boards - skipped),
+        elapsed.as_secs_f64()
+    )];
+    parts.extend(
+        (*skipped > 0).then(|| format!("{skipped} skipped as too hard for our own search")),
+    );
     parts.extend(summary.failures.iter().map(|failure| {
-        let fault = failure.fault.to_string();
-        let kind: String = fault.chars().take_while(|&c| c != ':' && !c.is_ascii_digit()).collect();
+        let verdict = failure.verdict.to_string();
+        let kind: String =
+            verdict.chars().take_while(|&c| c != ':' && !c.is_ascii_digit()).collect();
         let company = if failure.boards.len() > 1 { " among several boards" } else { "" };
         format!("{}{company}: {}", kind.trim_end(), failure.count)
     }));
     parts.join("; ")
 }
 
-fn report(failure: &Failure, args: &Args) -> io::Result<()> {
-    let Failure { number, edge, boards, fault, count, remedy, .. } = failure;
+/// Saves a failure, and gives what is to be said of it.
+fn report(failure: &Failure, args: &Args) -> io::Result<String> {
+    let Failure { number, edge, boards, verdict, count, advice, .. } = failure;
     let mut text = BoardWriter::new(Vec::new(), BoardFormat::Judge);
     boards.iter().try_for_each(|board| text.write(board, None))?;
     let text = text.into_inner();
+    let path = save(&text, &args.save)?;
 
-    let mut out = io::stdout().lock();
-    if boards.len() > 1 {
-        writeln!(
-            out,
+    let heading = match boards.len() {
+        1 => format!("Board {number} failed under the edge rule {edge}. Shrunk, it is:"),
+        _ => format!(
             "The boards from {number} on pass alone, but failed in one process under the edge rule \
              {edge}. Is all state reset between boards? Shrunk, they are:"
-        )?;
-    } else {
-        writeln!(out, "Board {number} failed under the edge rule {edge}. Shrunk, it is:")?;
+        ),
+    };
+    let mut lines = vec![heading, String::from_utf8_lossy(&text).trim_end().into()];
+    lines.push(printable(&verdict.to_string()).into());
+    if let Verdict::Crash { stderr, .. } = verdict
+        && !stderr.is_empty()
+    {
+        let path = path.with_extension("stderr");
+        fs::write(&path, stderr)?;
+        lines.push(format!(
+            "Its standard error is saved as {}.",
+            shell_line([&*path.to_string_lossy()])?
+        ));
     }
-    out.write_all(&text)?;
-    writeln!(out, "{}", printable(&fault.to_string()))?;
-    if args.keep_going {
-        writeln!(out, "Failures of this kind: {count}")?;
-    }
-    if let Some(remedy) = remedy {
-        let cause = match (remedy.edge == *edge, remedy.border || args.no_border) {
-            (false, true) => "play by another edge rule",
-            (false, false) => "play by another edge rule, and to mishandle piles on the border",
-            (true, _) => "mishandle piles on the border",
-        };
-        writeln!(out, "The solver seems to {cause}: it passes small boards with {remedy}.")?;
-    }
-    let path = save(&text, &args.save)?;
+    lines.extend(args.keep_going.then(|| format!("Failures of this kind: {count}")));
+    lines.extend(advice.map(|advice| advise(advice, failure, args)));
     let path = path.to_string_lossy();
-    writeln!(out, "Saved as {}. To repeat it:", shell_line([&*path])?)?;
-    writeln!(out, "  {}", command_to_repeat(failure, &path, args)?)
+    lines.push(format!("Saved as {}. To repeat it:", shell_line([&*path])?));
+    Ok(format!("{}\n  {}\n", lines.join("\n"), command_to_repeat(failure, &path, args)?))
+}
+
+fn advise(advice: Advice, failure: &Failure, args: &Args) -> String {
+    let Advice::Passes { edge, no_border, only_solvable } = advice else {
+        return "The solver prints nothing at all, even for a board of one block. Does it use standard \
+                input and output?"
+            .into();
+    };
+    let is_solvable_new = only_solvable && !args.kind.is_some_and(Kind::is_solvable);
+    let changes = [
+        (edge != failure.edge, "play by another edge rule", format!("--edge {edge}")),
+        (no_border && !args.no_border, "mishandle piles on the border", "--no-border".into()),
+        (is_solvable_new, "fail only on boards with no answer", "--kind solvable".into()),
+    ];
+    let (habits, flags): (Vec<_>, Vec<_>) =
+        changes.into_iter().filter(|it| it.0).map(|it| (it.1, it.2)).unzip();
+    format!(
+        "The solver seems to {}: it passes small boards with {}.",
+        habits.join(", and to "),
+        flags.join(" ")
+    )
 }
 
 fn command_to_repeat(failure: &Failure, path: &str, args: &Args) -> io::Result<String> {

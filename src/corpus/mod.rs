@@ -13,7 +13,6 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
-mod check;
 mod checkpoint;
 mod event;
 mod log;
@@ -35,9 +34,9 @@ mod task;
 mod upgrade;
 mod worker;
 
-pub use check::{Checked, Finding, check};
 pub use event::{Event, SlowBoard};
 pub use merge::{MergeProblem, merge};
+pub(crate) use pairing::Read;
 pub use pairing::{Results, pair};
 pub use result_file::WriteMode;
 pub use run::Run;

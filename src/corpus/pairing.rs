@@ -44,6 +44,10 @@ impl Results {
         Ok(Self { log, shard: shard.unwrap_or(Shard::WHOLE), path, ..Self::from(reader) })
     }
 
+    pub(crate) fn strict(self) -> Self {
+        Self { reader: self.reader.strict(), ..self }
+    }
+
     /// The next result as they stand, after the index of its board.
     pub(super) fn read(&mut self) -> Option<(u64, Read)> {
         let answer = self.reader.next()?;
@@ -146,7 +150,7 @@ pub fn pair(
     let (header, checkpoints) = (&results.log.header, std::mem::take(&mut results.log.checkpoints));
     let hashing = header.as_ref().map(|header| header.hashing).unwrap_or_default();
     let mut pairs = Pairs {
-        boards: input.records(),
+        boards: input.shard(Shard::WHOLE).records(),
         matcher: header.is_some().then(|| Matcher::new(hashing, results.shard, checkpoints)),
         results,
         edges: if replays { EdgeRule::ALL } else { &[] },
@@ -170,8 +174,9 @@ struct Pairs {
 impl Pairs {
     fn next(&mut self) -> io::Result<Option<(Record, Option<Answer>)>> {
         while self.ready.is_empty() && !self.is_over {
-            let mut batch = Batch::default();
-            self.is_over = !self.boards.read_batch(&mut batch);
+            let batch = self.boards.next_batch();
+            self.is_over = batch.is_none();
+            let batch = batch.unwrap_or_default();
             let Some(matcher) = &mut self.matcher else {
                 self.add(&batch)?;
                 continue;

@@ -117,10 +117,7 @@ impl<'a, 'b> Worker<'a, 'b> {
                 (share_read, notes) = (chunk.share_read, Some(chunk.parse(&mut batch)))
             }
             Incoming::Records(records) => batch = records,
-            Incoming::Boards(boards) => {
-                batch.reset(None);
-                boards.iter().for_each(|board| batch.push_board(0, 0, board));
-            }
+            Incoming::Boards(boards) => batch = Batch::of_boards(boards),
         }
         let hashes = if self.shared.is_logged { checkpoint::hashes(&batch) } else { Vec::new() };
         let parsed = Parsed { batch, notes, hashes, share_read };

@@ -23,6 +23,13 @@ pub enum Kind {
 
 named!(Kind { Solvable => "solvable", Random => "random", NearMiss => "near-miss", Unique => "unique", OneAnswer => "one-answer" });
 
+impl Kind {
+    /// Whether every board of this kind has an answer, which comes with it.
+    pub fn is_solvable(self) -> bool {
+        !matches!(self, Self::Random | Self::NearMiss)
+    }
+}
+
 /// How the answer of a solvable board is planted. The two ways give boards of different kinds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -48,6 +48,13 @@ impl Batch {
         batch
     }
 
+    /// Boards from no file, numbered from 0.
+    pub fn of_boards<'a>(boards: impl IntoIterator<Item = &'a Board>) -> Self {
+        let mut batch = Self::default();
+        (0..).zip(boards).for_each(|(index, board)| batch.push_board(index, 0, board));
+        batch
+    }
+
     /// Makes it an empty batch of `file`, and keeps its memory.
     pub fn reset(&mut self, file: Option<Arc<str>>) {
         self.file = file;
@@ -103,7 +110,7 @@ impl Batch {
         }
     }
 
-    pub fn push_board(&mut self, index: u64, line: u64, board: &Board) {
+    fn push_board(&mut self, index: u64, line: u64, board: &Board) {
         self.boards.push(board);
         self.label(index, line);
     }

@@ -66,6 +66,8 @@ fn reason_to_skip(path: &Path) -> Option<&'static str> {
         Some("it is not a regular file")
     } else if matches!(stem, "readme" | "license" | "licence" | "copying" | "changelog") {
         Some("it is documentation")
+    } else if name.starts_with("stress-failure-") && name.ends_with(".stderr") {
+        Some("it is what a solver said of a failure")
     } else if name.ends_with(".md") && !has_a_board(path) {
         Some("it is Markdown that holds no board")
     } else {

@@ -53,8 +53,11 @@ pub fn read(cursor: &mut Cursor, batch: &mut Batch) -> Result<(), LineError> {
     cursor
         .advance(*length.as_ref().unwrap_or(&start.rest.chars().next().map_or(0, char::len_utf8)));
     length.map(drop).map_err(|error| {
-        // More of the text may change what the error is.
-        start.has_run_out.set(start.has_run_out.get() || error.is_eof());
+        // More of the text may mend an error at its very end, such as half a number.
+        let line = start.rest.split_inclusive('\n').nth(error.line().saturating_sub(1));
+        let end = line.map(|line| json::offset(line, start.rest) + error.column());
+        let is_at_end = error.is_eof() || end.is_none_or(|end| end >= start.rest.len());
+        start.has_run_out.set(start.has_run_out.get() || is_at_end);
         start.error(json::cause(&error, start.head()))
     })
 }

@@ -44,10 +44,16 @@ impl<'a> Reader<'a> {
         Self { chunks, numbering, shard, batch: Batch::default(), passed: 0 }
     }
 
-    /// Makes `batch` the next boards, of every shard. Gives `false` at the end of the input.
-    pub(crate) fn read_batch(&mut self, batch: &mut Batch) -> bool {
-        let notes = self.chunks.next().map(|chunk| chunk.parse(batch));
-        notes.map(|notes| self.numbering.number(batch, notes)).is_some()
+    /// The boards that are left, a chunk at a time.
+    pub(crate) fn batches(mut self) -> impl Iterator<Item = Batch> {
+        std::iter::from_fn(move || self.next_batch())
+    }
+
+    pub(crate) fn next_batch(&mut self) -> Option<Batch> {
+        let mut batch = Batch::default();
+        let notes = self.chunks.next()?.parse(&mut batch);
+        self.numbering.number(&mut batch, notes);
+        Some(batch.of_shard(self.shard))
     }
 }
 
@@ -56,9 +62,7 @@ impl Iterator for Reader<'_> {
 
     fn next(&mut self) -> Option<Record> {
         while self.passed == self.batch.len() {
-            let mut batch = std::mem::take(&mut self.batch);
-            self.passed = 0;
-            self.batch = self.read_batch(&mut batch).then(|| batch.of_shard(self.shard))?;
+            (self.batch, self.passed) = (self.next_batch()?, 0);
         }
         self.passed += 1;
         Some(self.batch.get(self.passed - 1).to_record())

@@ -11,7 +11,7 @@ use super::value::spreadsheet_text;
 use crate::input::json;
 use crate::input::text::excerpt;
 use crate::puzzle::{Cell, EdgeRule, Solution};
-use crate::search::{Detail, Outcome, Status, Verdict};
+use crate::search::{Conclusion, Detail, Outcome, Status};
 
 /// What a result claims about one board. Nothing in it has been verified.
 #[derive(Clone, Debug)]
@@ -105,10 +105,10 @@ fn outcome(row: &Row) -> Option<Outcome> {
     let verdict = match row.status? {
         Status::Solved => {
             let moves = row.moves.clone().unwrap_or_default().into();
-            Verdict::Solved(Solution::new(Cell::new(row.row?, row.col?), moves))
+            Conclusion::Solved(Solution::new(Cell::new(row.row?, row.col?), moves))
         }
-        Status::Unsolvable => Verdict::Unsolvable,
-        Status::Unknown => Verdict::Stopped(row.limit?),
+        Status::Unsolvable => Conclusion::Unsolvable,
+        Status::Unknown => Conclusion::Stopped(row.limit?),
         Status::Invalid => return None,
     };
     let cells = row.cells.as_ref().map(|cells| cells.0.clone()).unwrap_or_default();

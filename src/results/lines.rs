@@ -22,6 +22,8 @@ pub struct Lines<'a> {
     /// Whether a result has ended as if its writer had died: too early, or in the zeros that a power
     /// cut leaves.
     pub is_torn: bool,
+    /// Whether a comment is a line like any other.
+    pub is_strict: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -57,7 +59,8 @@ impl<'a> Lines<'a> {
     pub fn read_filled(&mut self) -> bool {
         while self.read() {
             let text = self.last.trim_start_matches(|c| is_blank(c) || c == ',' || c == ';');
-            if !(text.is_empty() || self.last.trim_start().starts_with('#') || is_fence(text)) {
+            let is_comment = self.last.trim_start().starts_with('#') || is_fence(text);
+            if !text.is_empty() && (self.is_strict || !is_comment) {
                 return true;
             }
         }

@@ -57,6 +57,12 @@ impl<'a> AnswerReader<'a> {
         Self { name: name.into(), lines: Lines::new(text), ..Self::default() }
     }
 
+    /// Makes it refuse what a contest's judge would: comments, and moves in lower case.
+    pub(crate) fn strict(mut self) -> Self {
+        self.lines.is_strict = true;
+        self
+    }
+
     /// Whether the rows of `table` can be added to those that have been read.
     pub(crate) fn has_layout(&self, table: &Table) -> bool {
         self.format == Some(table.format)
@@ -109,6 +115,12 @@ impl<'a> AnswerReader<'a> {
                         read_field(&mut row, [Column::Row, Column::Col][found], word)?;
                     }
                     2 if has_no_start => row.status = word.parse().ok(),
+                    2 if self.lines.is_strict && word.contains(char::is_lowercase) => {
+                        return Err(format!(
+                            "expected moves in upper case, found {}",
+                            excerpt(word)
+                        ));
+                    }
                     2 => read_field(&mut row, Column::Moves, word)?,
                     _ => return Err(format!("the answer is followed by {}", excerpt(word))),
                 }

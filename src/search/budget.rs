@@ -4,8 +4,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::conclusion::{Conclusion, Limit};
 use super::options::Limits;
-use super::verdict::{Limit, Verdict};
 use crate::puzzle::Solution;
 use parking_lot::Mutex;
 
@@ -42,7 +42,7 @@ impl<'a> Budget<'a> {
     }
 
     /// Breaks once the time is up or the caller has cancelled.
-    pub fn check(&self) -> ControlFlow<Verdict> {
+    pub fn check(&self) -> ControlFlow<Conclusion> {
         if self.limits.cancel.is_cancelled() {
             Break(Limit::Cancelled.into())
         } else if self.time_left() == Some(Duration::ZERO) {

@@ -4,6 +4,7 @@ mod analysis;
 mod beam;
 mod budget;
 mod call;
+mod conclusion;
 mod count;
 pub(crate) mod eval;
 mod exact;
@@ -27,10 +28,11 @@ mod testing;
 #[cfg(test)]
 mod tests;
 mod trace;
-mod verdict;
 
 pub use analysis::Reason;
 pub use call::Call;
+pub(crate) use conclusion::Conclusion;
+pub use conclusion::{Limit, Status};
 pub use count::{Count, CountOptions};
 pub use inspection::{Inspection, inspect};
 pub(crate) use inspection::{log10_nodes, wrongly_refuted};
@@ -45,5 +47,3 @@ pub use outcome::Outcome;
 pub(crate) use outcomes::Outcomes;
 pub use solver::{Solver, count, solve};
 pub(crate) use suspended::{Resumable, Suspended};
-pub(crate) use verdict::Verdict;
-pub use verdict::{Limit, Status};

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Duration;
 
+use super::conclusion::Conclusion;
 use super::task::Task;
-use super::verdict::Verdict;
 use crate::position::Word;
 
 /// How far a search has come.
@@ -67,8 +67,8 @@ impl<'a> Monitor<'a> {
     }
 
     /// [`Self::report`] at a point from which the search can be resumed.
-    pub fn may_suspend<W: Word>(&mut self, task: &Task<W>) -> ControlFlow<Verdict> {
+    pub fn may_suspend<W: Word>(&mut self, task: &Task<W>) -> ControlFlow<Conclusion> {
         self.report(task);
-        if self.request == Request::Suspend { Break(Verdict::Suspended) } else { Continue(()) }
+        if self.request == Request::Suspend { Break(Conclusion::Suspended) } else { Continue(()) }
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::analysis::Reason;
 use super::budget::Spent;
+use super::conclusion::{Conclusion, Limit, Status};
 use super::inspection::{log10_nodes, refute};
-use super::verdict::{Limit, Status, Verdict};
 use crate::puzzle::{Board, Cell, EdgeRule, Solution};
 
 /// The result of searching one board. With serde, it has the fields of a `jsonl` result.
@@ -21,7 +21,7 @@ use crate::puzzle::{Board, Cell, EdgeRule, Solution};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Outcome {
-    pub(crate) verdict: Verdict,
+    pub(crate) verdict: Conclusion,
     pub(crate) nodes: u64,
     pub(crate) elapsed: Duration,
     pub(crate) left: usize,
@@ -41,13 +41,13 @@ pub struct Detail {
 impl Outcome {
     /// The `verdict` on a `board`, or else on a game in play, which began with so many `blocks`.
     pub(super) fn new(
-        verdict: Verdict,
+        verdict: Conclusion,
         spent: Spent,
         blocks: usize,
         board: Option<(&Board, EdgeRule)>,
     ) -> Self {
         let Spent { elapsed, nodes, best } = spent;
-        if let Verdict::Solved(_) = verdict {
+        if let Conclusion::Solved(_) = verdict {
             return Self { verdict, nodes, elapsed, left: 0, detail: None };
         }
         let (left, best) = best.unzip();
@@ -60,16 +60,16 @@ impl Outcome {
     /// Solved, unsolvable or unknown.
     pub fn status(&self) -> Status {
         match self.verdict {
-            Verdict::Solved(_) => Status::Solved,
-            Verdict::Unsolvable => Status::Unsolvable,
-            Verdict::Stopped(_) | Verdict::Suspended => Status::Unknown,
+            Conclusion::Solved(_) => Status::Solved,
+            Conclusion::Unsolvable => Status::Unsolvable,
+            Conclusion::Stopped(_) | Conclusion::Suspended => Status::Unknown,
         }
     }
 
     /// The answer, if the board was solved. It has passed [`verify`](crate::verify).
     pub fn solution(&self) -> Option<&Solution> {
         match &self.verdict {
-            Verdict::Solved(solution) => Some(solution),
+            Conclusion::Solved(solution) => Some(solution),
             _ => None,
         }
     }
@@ -77,7 +77,7 @@ impl Outcome {
     /// The limit that was reached, if the status is unknown.
     pub fn limit(&self) -> Option<Limit> {
         match self.verdict {
-            Verdict::Stopped(limit) => Some(limit),
+            Conclusion::Stopped(limit) => Some(limit),
             _ => None,
         }
     }
@@ -100,7 +100,7 @@ impl Outcome {
     /// Why the board is unsolvable, if it is. The analysis has the say wherever it suffices.
     pub fn reason(&self) -> Option<Reason> {
         let reason = || self.refutation().map_or(Reason::Search, |(reason, _)| *reason);
-        (self.verdict == Verdict::Unsolvable).then(reason)
+        (self.verdict == Conclusion::Unsolvable).then(reason)
     }
 
     /// The piles at fault, if the [`reason`](Self::reason) is one of the analysis.

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use super::analysis::{Reason, lone_piles};
 use super::budget::Spent;
+use super::conclusion::{Conclusion, Status};
 use super::inspection::refute;
 use super::outcome::Outcome;
 use super::suspended::{Resumable, Suspended};
-use super::verdict::{Status, Verdict};
 use crate::position::Opening;
 use crate::puzzle::{BoardRef, Boards, Cell, Direction, EdgeRule, Solution};
 
@@ -86,12 +86,12 @@ impl Outcomes {
         let game = Solution::new(start, moves.into());
         let mut spent = Spent { elapsed: summary.elapsed(), nodes: summary.nodes, best: None };
         if summary.status == Status::Solved {
-            return Ok(Outcome::new(Verdict::Solved(game), spent, board.blocks, None));
+            return Ok(Outcome::new(Conclusion::Solved(game), spent, board.blocks, None));
         }
         if summary.status == Status::Unsolvable {
             spent.best = Some((summary.left, game));
             let whole = Some((&board.to_board(), edge));
-            return Ok(Outcome::new(Verdict::Unsolvable, spent, board.blocks, whole));
+            return Ok(Outcome::new(Conclusion::Unsolvable, spent, board.blocks, whole));
         }
         spent.best = (!moves.is_empty()).then_some((summary.left, game));
         let openings = self.openings.get(&index).cloned();

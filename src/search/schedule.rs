@@ -6,16 +6,16 @@ use std::ops::ControlFlow::{self, Break};
 use super::analysis::{Analysis, Finding};
 use super::beam::{Beam, BeamState, BestFirst};
 use super::budget::Budget;
+use super::conclusion::{Conclusion, Limit};
 use super::exact::{Exact, Forecast, Frontier};
 use super::monitor::Monitor;
 use super::options::Strategy;
 use super::task::{Resources, Task};
-use super::verdict::{Limit, Verdict};
 use crate::position::{Opening, Position, Word, with_word};
 use crate::puzzle::{Board, Replay};
 
 /// A search can end only with a verdict.
-pub type End = ControlFlow<Verdict, Infallible>;
+pub type End = ControlFlow<Conclusion, Infallible>;
 
 /// All that a search needs to go on after it has been suspended.
 pub struct State {
@@ -104,7 +104,7 @@ fn take_turns<'a, W: Word>(
         if state.forecast.is_none() && spent >= params.hard_work && !is_first_turn {
             let mut analysis = Analysis::default();
             let cost = match analysis.run(&task.root, task.openings.iter().copied(), params) {
-                Finding::Refuted(..) => return Break(Verdict::Unsolvable),
+                Finding::Refuted(..) => return Break(Conclusion::Unsolvable),
                 Finding::Nothing => Some(analysis.work),
                 Finding::GaveUp => None,
             };

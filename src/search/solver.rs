@@ -7,6 +7,7 @@ use fearless_simd::Level;
 
 use super::budget::{Budget, Spent};
 use super::call::Call;
+use super::conclusion::{Conclusion, Limit, Status};
 use super::count::{Count, CountOptions, Counter};
 use super::inspection::refute;
 use super::lanes;
@@ -18,7 +19,6 @@ use super::pool::Permits;
 use super::schedule::{self, State};
 use super::suspended::{Resumable, Suspended};
 use super::task::{Resources, Task};
-use super::verdict::{Limit, Status, Verdict};
 use crate::position::{Opening, Position, with_word};
 use crate::puzzle::{Board, Boards, Replay, Solution, first_wrong, verify};
 
@@ -96,7 +96,7 @@ impl Solver {
                 from.map(|from| (from.spent, from.search)).unwrap_or_default();
             let budget = Budget::start(limits, game.blocks(), spent);
             let Break(mut verdict) = match game.blocks() {
-                0 => Break(Verdict::Solved(Solution::new(game.pusher(), Vec::new()))),
+                0 => Break(Conclusion::Solved(Solution::new(game.pusher(), Vec::new()))),
                 _ => schedule::solve_from(
                     game,
                     &self.resources,
@@ -111,7 +111,7 @@ impl Solver {
             let (left, best) = spent.best.take().unzip();
             let best = best.as_ref().map_or(Solution::new(game.pusher(), Vec::new()), from_pusher);
             spent.best = Some((left.unwrap_or(game.blocks()), best));
-            if let Verdict::Solved(answer) = &mut verdict {
+            if let Conclusion::Solved(answer) = &mut verdict {
                 let mut end = game.clone();
                 let is_legal = answer.moves().iter().all(|&way| end.play(way).is_ok());
                 assert!(
@@ -121,7 +121,7 @@ impl Solver {
                 *answer = from_pusher(answer);
             }
             match verdict {
-                Verdict::Suspended => {
+                Conclusion::Suspended => {
                     Err(Box::new(Suspended { spent, search, ..Suspended::default() }))
                 }
                 _ => Ok(Outcome::new(verdict, spent, game.blocks(), None)),
@@ -222,17 +222,17 @@ impl Solver {
         let verdict = self.search(board, openings, &budget, &mut search, &mut Monitor::new(poll));
         let mut spent = budget.finish();
         match verdict {
-            Verdict::Suspended => {
+            Conclusion::Suspended => {
                 return Err(Box::new(Suspended { spent, search, ..Suspended::default() }));
             }
-            Verdict::Stopped(_) if spent.best.is_none() => {
+            Conclusion::Stopped(_) if spent.best.is_none() => {
                 let start = board.cells().find(|&cell| board.pile(cell) == Some(0));
                 spent.best = start.map(|start| (board.blocks(), Solution::new(start, Vec::new())));
             }
             _ => {}
         }
         // Once the run's time is up, there is none for an estimate.
-        let is_cut_off = matches!(verdict, Verdict::Stopped(_)) && limits.is_late();
+        let is_cut_off = matches!(verdict, Conclusion::Stopped(_)) && limits.is_late();
         let whole = (!is_cut_off).then_some((board, self.options().edge));
         Ok(Outcome::new(verdict, spent, board.blocks(), whole))
     }
@@ -280,22 +280,22 @@ impl Solver {
         budget: &Budget,
         state: &mut Option<State>,
         monitor: &mut Monitor,
-    ) -> Verdict {
+    ) -> Conclusion {
         let Break(verdict) =
             schedule::solve(board, openings, &self.resources, budget, state, monitor);
         let edge = self.options().edge;
         match &verdict {
-            Verdict::Solved(solution) => {
+            Conclusion::Solved(solution) => {
                 let replayed = verify(board, solution, edge);
                 assert_eq!(replayed, Ok(()), "bug: the search gave {solution} for {board:?}");
             }
             // A small limit can come before the schedule has got to the analysis.
-            Verdict::Stopped(limit)
+            Conclusion::Stopped(limit)
                 if *limit != Limit::Cancelled
                     && !budget.limits.is_late()
                     && refute(board, edge).is_some() =>
             {
-                return Verdict::Unsolvable;
+                return Conclusion::Unsolvable;
             }
             _ => {}
         }

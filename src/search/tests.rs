@@ -4,8 +4,8 @@
 use std::ops::ControlFlow::Break;
 
 use super::beam::BestFirst;
+use super::conclusion::Conclusion;
 use super::testing::with_task;
-use super::verdict::Verdict;
 use super::*;
 use crate::puzzle::EdgeRule;
 use crate::testing::boards;
@@ -36,7 +36,9 @@ fn best_first_search_finds_answers_and_claims_no_proof() {
     for (board, edge) in boards(600, 8, 16) {
         with_task::<u32, _>(&board, Options::new().edge(edge).fine_grained(), |task| {
             if let Break(verdict) = BestFirst::search(task) {
-                let Verdict::Solved(answer) = verdict else { panic!("{verdict:?} for {board:?}") };
+                let Conclusion::Solved(answer) = verdict else {
+                    panic!("{verdict:?} for {board:?}")
+                };
                 assert_eq!(crate::verify(&board, &answer, edge), Ok(()), "{board:?} {edge}");
                 answers += usize::from(board.blocks() > 10);
             }

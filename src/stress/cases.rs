@@ -3,9 +3,9 @@
 use std::io::{self, ErrorKind};
 use std::ops::RangeInclusive;
 
+use super::plan::Stress;
 use super::reference::is_plain;
-use super::settings::Settings;
-use crate::generate::{Attempt, Kind, Recipe, Rng};
+use crate::generate::{Attempt, Kind, Play, Recipe, Rng};
 use crate::puzzle::{Board, EdgeRule, Solution};
 use crate::search::log10_nodes;
 
@@ -49,9 +49,9 @@ enum Family {
 }
 
 /// Board `number` of the seed. For another solver it has blocks, and a plain DFS ends soon on it.
-pub fn draw(settings: &Settings, number: u64, edge: EdgeRule) -> io::Result<Case> {
-    let rng = &mut Rng::new(settings.seed, number);
-    let family = match (&settings.solver, rng.below(1024)) {
+pub fn draw(stress: &Stress, number: u64, edge: EdgeRule) -> io::Result<Case> {
+    let rng = &mut Rng::new(stress.seed, number);
+    let family = match (&stress.solver, rng.below(1024)) {
         _ if number < SMALL_FIRST => Family::Small,
         (Some(_), 0..192) => Family::Long,
         (Some(_), 192..256) => Family::Merging,
@@ -64,18 +64,14 @@ pub fn draw(settings: &Settings, number: u64, edge: EdgeRule) -> io::Result<Case
         (None, 16..24) => Family::Raised,
         _ => Family::Small,
     };
-    draw_from(family, settings, edge, rng)
+    draw_from(family, stress, edge, rng)
 }
 
-/// Small board `number`, whatever the settings are.
-pub fn draw_small(number: u64, edge: EdgeRule, border: bool) -> io::Result<Case> {
-    let settings = Settings {
-        size: Some((3..=9, 3..=9)),
-        blocks: Some(1..=10),
-        border,
-        ..Settings::default()
-    };
-    draw_from(Family::Small, &settings, edge, &mut Rng::new(0, number))
+/// Small board `number`, the same in every test. Half have no pile on the border.
+pub fn draw_small(number: u64) -> io::Result<Case> {
+    let (size, blocks, no_border) = (Some((3..=9, 3..=9)), Some(1..=10), number.is_multiple_of(2));
+    let stress = Stress { size, blocks, no_border, ..Stress::default() };
+    draw_from(Family::Small, &stress, EdgeRule::ALL[number as usize % 3], &mut Rng::new(0, number))
 }
 
 pub fn has_border_pile(board: &Board) -> bool {
@@ -88,14 +84,14 @@ pub fn has_border_pile(board: &Board) -> bool {
 
 fn draw_from(
     mut family: Family,
-    settings: &Settings,
+    stress: &Stress,
     edge: EdgeRule,
     rng: &mut Rng,
 ) -> io::Result<Case> {
-    let is_narrowed = settings.size.is_some() || settings.blocks.is_some();
+    let is_narrowed = stress.size.is_some() || stress.blocks.is_some();
     let mut easiest: Option<(f64, Case)> = None;
     for draws in 0..MAX_DRAWS {
-        if settings.cancel.is_cancelled() {
+        if stress.cancel.is_cancelled() {
             return Err(ErrorKind::Interrupted.into());
         } else if draws >= CHOOSY_DRAWS {
             if let Some((_, case)) = easiest {
@@ -104,13 +100,13 @@ fn draw_from(
             family = Family::Small;
         }
         let case = match family {
-            Family::Merging if settings.kind.is_none() => merging(settings, edge, rng),
-            Family::Raised if settings.kind.is_none() => {
-                planted(family, settings, edge, rng).and_then(|case| raise(&case.board, rng))
+            Family::Merging if stress.kind.is_none() => merging(stress, edge, rng),
+            Family::Raised if stress.kind.is_none() => {
+                planted(family, stress, edge, rng).and_then(|case| raise(&case.board, rng))
             }
-            _ => planted(family, settings, edge, rng),
+            _ => planted(family, stress, edge, rng),
         };
-        let Some(case) = case.filter(|case| fits(&case.board, settings)) else { continue };
+        let Some(case) = case.filter(|case| fits(&case.board, stress)) else { continue };
         if (family == Family::Hard && !is_narrowed) || is_plain(&case.board, edge) {
             return Ok(case);
         }
@@ -122,13 +118,13 @@ fn draw_from(
     Err(io::Error::other("found no board of that size and kind with so many blocks"))
 }
 
-fn fits(board: &Board, settings: &Settings) -> bool {
+fn fits(board: &Board, stress: &Stress) -> bool {
     let has_size = |(width, height): &(RangeInclusive<usize>, RangeInclusive<usize>)| {
         width.contains(&board.width()) && height.contains(&board.height())
     };
-    settings.size.as_ref().is_none_or(has_size)
-        && settings.blocks.as_ref().is_none_or(|blocks| blocks.contains(&board.blocks()))
-        && (settings.border || !has_border_pile(board))
+    stress.size.as_ref().is_none_or(has_size)
+        && stress.blocks.as_ref().is_none_or(|blocks| blocks.contains(&board.blocks()))
+        && (!stress.no_border || !has_border_pile(board))
 }
 
 /// A side, the other side, and the blocks.
@@ -150,18 +146,18 @@ fn dimensions(family: Family, is_contest: bool, rng: &mut Rng) -> [usize; 3] {
 }
 
 /// A board from the generator, in a random style.
-fn planted(family: Family, settings: &Settings, edge: EdgeRule, rng: &mut Rng) -> Option<Case> {
-    let [side, other, mut blocks] = dimensions(family, settings.solver.is_some(), rng);
+fn planted(family: Family, stress: &Stress, edge: EdgeRule, rng: &mut Rng) -> Option<Case> {
+    let [side, other, mut blocks] = dimensions(family, stress.solver.is_some(), rng);
     let (mut width, mut height) = if rng.chance(0.5) { (side, other) } else { (other, side) };
     let mut pick = |range: &RangeInclusive<usize>| {
         // What is past every limit is refused by the recipe, and must not overflow before that.
         let (low, high) = (*range.start(), (*range.end()).min(Board::MAX_BLOCKS));
         (low <= high).then(|| rng.between(low, high))
     };
-    if let Some((widths, heights)) = &settings.size {
+    if let Some((widths, heights)) = &stress.size {
         (width, height) = (pick(widths)?, pick(heights)?);
     }
-    if let Some(range) = &settings.blocks {
+    if let Some(range) = &stress.blocks {
         blocks = pick(range)?;
     }
     let kinds = [
@@ -173,8 +169,8 @@ fn planted(family: Family, settings: &Settings, edge: EdgeRule, rng: &mut Rng) -
         Kind::Unique,
     ];
     let kinds = if blocks > PROVED_BLOCKS { &kinds[..3] } else { &kinds };
-    let kind = settings.kind.unwrap_or(rng.pick(kinds));
-    let spills = settings.border && edge != EdgeRule::Forbid && rng.chance(0.4);
+    let kind = stress.kind.unwrap_or(rng.pick(kinds));
+    let spills = !stress.no_border && edge != EdgeRule::Forbid && rng.chance(0.4);
     let recipe = Recipe::new(width, height, blocks)
         .kind(kind)
         .edge(edge)
@@ -182,10 +178,11 @@ fn planted(family: Family, settings: &Settings, edge: EdgeRule, rng: &mut Rng) -
         .max_pile(rng.pick(&[1, 3, 26, 26, 26]))
         .tall(rng.unit())
         .merge(rng.unit() * 0.7)
-        .border(settings.border && rng.chance(0.6))
+        .border(!stress.no_border && rng.chance(0.6))
         .over_edge(if spills { rng.unit() } else { 0.0 });
     let recipe = match family {
         Family::MergeHeavy => recipe.max_pile(26).tall(0.9).merge(0.6 + rng.unit() * 0.4),
+        _ if rng.chance(0.3) => recipe.play(Play::Forward).over_edge(0.0),
         _ => recipe,
     };
     // The proved kinds miss often, so they get a few tries before another recipe is drawn.
@@ -211,8 +208,8 @@ fn raise(board: &Board, rng: &mut Rng) -> Option<Case> {
 ///
 /// The pusher goes to and fro between them, and each hit merges a pile into the next. Under
 /// `clear` the two heaps then fall off, and under `stay` they are worn down against the edges.
-fn merging(settings: &Settings, edge: EdgeRule, rng: &mut Rng) -> Option<Case> {
-    let margin = usize::from(!settings.border);
+fn merging(stress: &Stress, edge: EdgeRule, rng: &mut Rng) -> Option<Case> {
+    let margin = usize::from(stress.no_border);
     let (length, lines) =
         (rng.between(16, CONTEST_SIDE), rng.between(1 + 2 * margin, CONTEST_SIDE));
     let half = (length - 2) / 2;

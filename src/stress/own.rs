@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use ahash::AHashMap;
 
 use super::cases::Case;
+use super::plan::Stress;
 use super::reference;
-use super::settings::Settings;
-use crate::external::{Fault, Truth, judge};
-use crate::puzzle::{Board, EdgeRule, Solution};
-use crate::search::{CountOptions, Options, Solver, Status, Strategy, plain, wrongly_refuted};
+use crate::judge::Verdict;
+use crate::puzzle::{Board, EdgeRule, verify};
+use crate::search::{CountOptions, Options, Solver, Strategy, plain, wrongly_refuted};
 use crate::threads::thread_count;
 
 /// The most blocks on which the plain search is quick enough to find all answers.
@@ -21,7 +21,7 @@ const HANG_FACTOR: u32 = 1000;
 const LEAST_HANG: Duration = Duration::from_secs(2);
 
 /// One strategy under one rule, three ways.
-struct Solvers {
+pub struct Solvers {
     usual: Solver,
     /// Both deterministic, and splitting their work into tiny pieces, so that even a small board
     /// goes through all the machinery of a large one.
@@ -30,19 +30,19 @@ struct Solvers {
 }
 
 pub struct Own<'a> {
-    settings: &'a Settings,
-    solvers: AHashMap<(EdgeRule, Strategy), Solvers>,
+    stress: &'a Stress,
+    pub solvers: AHashMap<(EdgeRule, Strategy), Solvers>,
 }
 
 impl<'a> Own<'a> {
-    pub fn new(settings: &'a Settings) -> Self {
-        let many = thread_count(settings.threads) + 2;
+    pub fn new(stress: &'a Stress) -> Self {
+        let many = thread_count(stress.threads) + 2;
         let solvers = |edge, strategy| {
             let options = Options::new()
                 .edge(edge)
                 .strategy(strategy)
-                .timeout(settings.timeout)
-                .cancel(settings.cancel.clone());
+                .timeout(stress.timeout)
+                .cancel(stress.cancel.clone());
             let split = options.clone().deterministic(true).fine_grained();
             Solvers {
                 usual: Solver::new(options.threads(many)),
@@ -54,54 +54,72 @@ impl<'a> Own<'a> {
             .iter()
             .flat_map(|&edge| Strategy::ALL.iter().map(move |&strategy| (edge, strategy)));
         let solvers = pairs.map(|(edge, strategy)| ((edge, strategy), solvers(edge, strategy)));
-        Self { settings, solvers: solvers.collect() }
+        Self { stress, solvers: solvers.collect() }
     }
 
-    /// Whether every check could be made, or the first fault.
-    pub fn check(&self, case: &Case, edge: EdgeRule) -> Result<bool, Fault> {
-        catch_unwind(AssertUnwindSafe(|| self.check_all(case, edge)))
-            .unwrap_or_else(|_| Err(Fault::Crash("a search panicked".into())))
+    /// The verdict on all searches together. It is unconfirmed if the board is too hard to check.
+    pub fn check(&self, case: &Case, edge: EdgeRule) -> Verdict {
+        let crash = || Verdict::Crash { status: "a search panicked".into(), stderr: String::new() };
+        let checked = catch_unwind(AssertUnwindSafe(|| self.check_all(case, edge)));
+        checked.unwrap_or_else(|_| Err(crash())).unwrap_or_else(|failing| failing)
     }
 
-    fn check_all(&self, Case { board, planted }: &Case, edge: EdgeRule) -> Result<bool, Fault> {
+    fn check_all(
+        &self,
+        Case { board, planted }: &Case,
+        edge: EdgeRule,
+    ) -> Result<Verdict, Verdict> {
         let (is_plain, started) = (reference::is_plain(board, edge), Instant::now());
-        let truth = match planted {
-            _ if is_plain => reference::plain_truth(board, edge),
-            Some(answer) => Truth::Solvable(answer.clone()),
-            None => reference::truth(board, edge, self.settings),
+        let denied = match planted {
+            _ if is_plain => Verdict::on_denying(plain::answers(board, edge).next()),
+            Some(_) => Verdict::on_denying(planted.clone()),
+            None => reference::on_denying(board, edge, self.stress),
         };
         let is_easy =
-            is_plain && self.settings.timeout >= LEAST_HANG.max(started.elapsed() * HANG_FACTOR);
-
-        let found = if let Truth::Solvable(answer) = &truth { Some(answer) } else { None };
+            is_plain && self.stress.timeout >= LEAST_HANG.max(started.elapsed() * HANG_FACTOR);
+        let found = match &denied {
+            Verdict::FalseUnsolvable { answer, .. } => answer.as_ref(),
+            Verdict::Unsolvable => None,
+            _ => return Ok(Verdict::Unconfirmed),
+        };
         agree(planted.is_none() || found.is_some(), || "the plain search missed an answer".into())?;
-        if let Some(found) = found {
-            let other = planted.as_ref().filter(|&planted| planted != found);
-            check_soundness(board, edge, [found].into_iter().chain(other))?;
+        // The analysis must refute neither a solvable board nor a position along one of its answers.
+        for answer in found.into_iter().chain(planted.as_ref().filter(|&it| Some(it) != found)) {
+            if let Some(moves) = wrongly_refuted(board, edge, answer) {
+                let cause =
+                    format!("the analysis refutes the position after {moves} moves of {answer}");
+                return Err(Verdict::Disagreement(cause));
+            }
         }
-        if truth == Truth::Undecided {
-            return Ok(false);
-        }
-        match self.check_searches(board, edge, &truth, is_plain) {
-            Err(Fault::Hang) if !is_easy => Ok(false),
-            checked => checked.map(|()| true),
+        match self.check_searches(board, edge, &denied, is_plain) {
+            Err(Verdict::Timeout) if !is_easy => Ok(Verdict::Unconfirmed),
+            checked => checked.map(|()| {
+                found.map_or(Verdict::Unsolvable, |it| Verdict::Solved { moves: it.moves().len() })
+            }),
         }
     }
 
+    /// Holds each search to the verdict on calling the board unsolvable.
     fn check_searches(
         &self,
         board: &Board,
         edge: EdgeRule,
-        truth: &Truth,
+        denied: &Verdict,
         is_plain: bool,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Verdict> {
         let judged = |solver: &Solver| {
             let outcome = solver.solve(board);
-            let claim = outcome.solution().cloned().ok_or(outcome.status());
-            let status = judge(board, edge, claim.clone(), || truth.clone())?;
-            let missed = status == Status::Solved && *truth == Truth::Unsolvable;
-            agree(!missed, || "the reference search missed an answer".into())?;
-            Ok(claim)
+            match (outcome.solution(), *denied == Verdict::Unsolvable) {
+                (Some(answer), is_unsolvable) => {
+                    verify(board, answer, edge)
+                        .map_err(|it| Verdict::WrongAnswer(answer.clone(), it))?;
+                    agree(!is_unsolvable, || "the reference search missed an answer".into())?;
+                }
+                _ if outcome.limit().is_some() => return Err(Verdict::Timeout),
+                (None, false) => return Err(denied.clone()),
+                (None, true) => {}
+            }
+            Ok(outcome.solution().cloned())
         };
         // Waking threads costs more than solving a small board, so only some of those get them.
         let mix = |mix, &pile| (31 * mix + usize::from(pile)) % 1009;
@@ -109,7 +127,7 @@ impl<'a> Own<'a> {
             board.blocks() > 64 || board.piles().iter().fold(board.width(), mix) % 16 == 0;
         for &strategy in Strategy::ALL {
             let solvers = &self.solvers[&(edge, strategy)];
-            let _ = judged(&solvers.usual)?;
+            judged(&solvers.usual)?;
             if is_plain {
                 let alone = judged(&solvers.one_thread)?;
                 agree(!threaded || alone == judged(&solvers.many_threads)?, || {
@@ -121,7 +139,7 @@ impl<'a> Own<'a> {
             let solver = &self.solvers[&(edge, Strategy::Dfs)].usual;
             let count = solver.count(board, &CountOptions::new());
             if count.limit().is_some() {
-                return Err(Fault::Hang);
+                return Err(Verdict::Timeout);
             }
             let (fast, plain) = (count.answers(), plain::answers(board, edge).count() as u128);
             agree(fast == plain, || format!("count gives {fast} answers, but there are {plain}"))?;
@@ -130,19 +148,6 @@ impl<'a> Own<'a> {
     }
 }
 
-/// The analysis must refute neither a solvable board nor a position along one of its answers.
-fn check_soundness<'a>(
-    board: &Board,
-    edge: EdgeRule,
-    mut answers: impl Iterator<Item = &'a Solution>,
-) -> Result<(), Fault> {
-    let fault = answers.find_map(|answer| {
-        let moves = wrongly_refuted(board, edge, answer)?;
-        Some(format!("the analysis refutes the position after {moves} moves of {answer}"))
-    });
-    fault.map_or(Ok(()), |fault| Err(Fault::Disagreement(fault)))
-}
-
-fn agree(agreed: bool, otherwise: impl FnOnce() -> String) -> Result<(), Fault> {
-    if agreed { Ok(()) } else { Err(Fault::Disagreement(otherwise())) }
+fn agree(agreed: bool, otherwise: impl FnOnce() -> String) -> Result<(), Verdict> {
+    if agreed { Ok(()) } else { Err(Verdict::Disagreement(otherwise())) }
 }

@@ -1,10 +1,9 @@
-//! The truth about a board, against which claims are held.
+//! The searches against which a claim that a board is unsolvable is held.
 
-use crate::external::Truth;
+use super::plan::Stress;
+use crate::judge::Verdict;
 use crate::puzzle::{Board, EdgeRule};
 use crate::search::{Options, log10_nodes, plain, solve};
-
-use super::settings::Settings;
 
 /// The plain search is quick enough up to so many blocks, or else on so small a tree.
 const PLAIN_BLOCKS: usize = 24;
@@ -15,15 +14,15 @@ pub fn is_plain(board: &Board, edge: EdgeRule) -> bool {
     board.blocks() <= PLAIN_BLOCKS || log10_nodes(board, edge) <= PLAIN_LOG10_NODES
 }
 
-pub fn plain_truth(board: &Board, edge: EdgeRule) -> Truth {
-    plain::answers(board, edge).next().map_or(Truth::Unsolvable, Truth::Solvable)
-}
-
-/// By the plain search on a few blocks, and by the default strategy on more.
-pub fn truth(board: &Board, edge: EdgeRule, settings: &Settings) -> Truth {
+/// The verdict on calling a board unsolvable: by the plain search on a few blocks, and by the default
+/// strategy on more.
+pub fn on_denying(board: &Board, edge: EdgeRule, stress: &Stress) -> Verdict {
     if board.blocks() <= PLAIN_BLOCKS {
-        return plain_truth(board, edge);
+        return Verdict::on_denying(plain::answers(board, edge).next());
     }
     let options = Options::new().edge(edge).threads(1).deterministic(true);
-    solve(board, &options.timeout(settings.timeout).cancel(settings.cancel.clone())).into()
+    Verdict::by_search(&solve(
+        board,
+        &options.timeout(stress.timeout).cancel(stress.cancel.clone()),
+    ))
 }

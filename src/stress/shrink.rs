@@ -5,33 +5,30 @@ use std::mem::discriminant;
 use std::time::Duration;
 
 use super::cases::{Case, has_border_pile};
-use super::failure::Failure;
 use super::smaller::{after_moves, fewer_boards, smaller_boards};
-use super::trial::Trial;
-use crate::external::Fault;
+use super::summary::Failure;
+use super::trial::{Trial, first_failing};
+use crate::generate::Kind;
+use crate::judge::Verdict;
 use crate::puzzle::Board;
+use crate::search::{CountOptions, Options, Status, count};
 
+/// Shrinking ends after so many trials, or sooner once it has waited for so many whole timeouts.
 const MAX_TRIALS: usize = 4000;
-/// Another solver gets this share of the timeout while a hang is shrunk.
+const MAX_TIMEOUTS: u32 = 3;
+/// While a hang is shrunk, the timeout is divided by this.
 const HASTE: u32 = 20;
-/// A hang counts as so many trials, for each such share that it takes.
-const HANG_COST: usize = MAX_TRIALS / 60;
 /// A shrunk hang must outlast the timeout so many times, so that it repeats.
 const MARGIN: u32 = 2;
 /// Boards are made smaller only in an input of at most so many.
 const FEW_BOARDS: usize = 4;
 
 pub fn shrink(failure: &mut Failure, trial: &Trial) -> io::Result<()> {
-    let is_hang = failure.fault == Fault::Hang && trial.settings.solver.is_some();
-    let shares = if is_hang { 1 } else { HASTE };
-    let mut shrinker = Shrinker {
-        timeout: failure.timeout / HASTE * shares,
-        hang_cost: HANG_COST * shares as usize,
-        spent: 0,
-        earlier: Vec::new(),
-        failure,
-        trial,
-    };
+    let is_hang = failure.verdict == Verdict::Timeout && trial.stress.solver.is_some();
+    let timeout = if is_hang { failure.timeout / HASTE } else { failure.timeout };
+    let time_left = failure.timeout.saturating_mul(MAX_TIMEOUTS);
+    let mut shrinker =
+        Shrinker { timeout, time_left, trials: 0, earlier: Vec::new(), failure, trial };
     shrinker.run()?;
     if is_hang { shrinker.confirm_hang() } else { Ok(()) }
 }
@@ -40,22 +37,20 @@ struct Shrinker<'a> {
     failure: &'a mut Failure,
     trial: &'a Trial<'a>,
     timeout: Duration,
-    hang_cost: usize,
-    spent: usize,
+    time_left: Duration,
+    trials: usize,
     /// The larger inputs that failed, from the first on.
     earlier: Vec<Vec<Board>>,
 }
 
 impl Shrinker<'_> {
     fn run(&mut self) -> io::Result<()> {
-        let (edge, settings) = (self.failure.edge, self.trial.settings);
+        let (edge, stress) = (self.failure.edge, self.trial.stress);
         loop {
             let steps = self.earlier.len();
             self.pass(fewer_boards)?;
             for at in 0..self.failure.boards.len().min(FEW_BOARDS) {
-                self.pass(|boards| {
-                    replacing(boards, at, after_moves(&boards[at], edge, settings))
-                })?;
+                self.pass(|boards| replacing(boards, at, after_moves(&boards[at], edge, stress)))?;
                 self.pass(|boards| replacing(boards, at, smaller_boards(&boards[at])))?;
             }
             if self.earlier.len() == steps {
@@ -67,9 +62,9 @@ impl Shrinker<'_> {
     /// Goes once through the smaller inputs, which are made anew whenever one is taken.
     fn pass(&mut self, smaller: impl Fn(&[Board]) -> Vec<Vec<Board>>) -> io::Result<()> {
         let mut tried = 0;
-        'anew: while self.spent < MAX_TRIALS {
+        'anew: while self.may_go_on() {
             for boards in smaller(&self.failure.boards).into_iter().skip(tried) {
-                if self.spent < MAX_TRIALS && self.take_if_failing(boards)? {
+                if self.may_go_on() && self.take_if_failing(boards)? {
                     continue 'anew;
                 }
                 tried += 1;
@@ -79,23 +74,46 @@ impl Shrinker<'_> {
         Ok(())
     }
 
+    fn may_go_on(&self) -> bool {
+        self.trials < MAX_TRIALS && !self.time_left.is_zero()
+    }
+
+    /// Whether a board is still one that the test could have drawn, but for its size.
+    fn is_allowed(&self, board: &Board) -> bool {
+        let stress = self.trial.stress;
+        let options = Options::new().edge(self.failure.edge).threads(1).timeout(stress.timeout);
+        let count = |routes| count(board, &options, &CountOptions::new().limit(routes));
+        let is_of_kind = match stress.kind {
+            None | Some(Kind::Random) => true,
+            Some(Kind::Solvable) => count(1).routes() == 1,
+            Some(Kind::NearMiss) => count(1).status() == Status::Unsolvable,
+            Some(Kind::Unique) => count(2).routes() == 1,
+            Some(Kind::OneAnswer) => count(2).answers() == 1,
+        };
+        is_of_kind && !(stress.no_border && has_border_pile(board))
+    }
+
     fn take_if_failing(&mut self, boards: Vec<Board>) -> io::Result<bool> {
-        if !self.trial.settings.border && boards.iter().any(has_border_pile) {
+        if !boards.iter().all(|board| self.is_allowed(board)) {
             return Ok(false);
         }
-        let fault = self.fault_on(&boards, self.timeout)?;
-        self.spent += if fault == Some(Fault::Hang) { self.hang_cost } else { 1 };
-        let is_same = |fault: &Fault| discriminant(fault) == discriminant(&self.failure.fault);
-        let Some(fault) = fault.filter(is_same) else { return Ok(false) };
-        self.failure.fault = fault;
+        let verdict = self.failing_verdict(&boards, self.timeout)?;
+        self.trials += 1;
+        if verdict == Some(Verdict::Timeout) {
+            self.time_left = self.time_left.saturating_sub(self.timeout);
+        }
+        let is_same =
+            |verdict: &Verdict| discriminant(verdict) == discriminant(&self.failure.verdict);
+        let Some(verdict) = verdict.filter(is_same) else { return Ok(false) };
+        self.failure.verdict = verdict;
         self.earlier.push(std::mem::replace(&mut self.failure.boards, boards));
         Ok(true)
     }
 
     /// A solver that is merely slow may well finish the smallest input, so this backs off.
     fn confirm_hang(&mut self) -> io::Result<()> {
-        let patience = self.failure.timeout.saturating_mul(MARGIN);
-        while self.fault_on(&self.failure.boards, patience)? != Some(Fault::Hang) {
+        let longer = self.failure.timeout.saturating_mul(MARGIN);
+        while self.failing_verdict(&self.failure.boards, longer)? != Some(Verdict::Timeout) {
             self.earlier.truncate(self.earlier.len().div_ceil(2));
             match self.earlier.pop() {
                 Some(boards) => self.failure.boards = boards,
@@ -109,9 +127,9 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    fn fault_on(&self, boards: &[Board], timeout: Duration) -> io::Result<Option<Fault>> {
+    fn failing_verdict(&self, boards: &[Board], timeout: Duration) -> io::Result<Option<Verdict>> {
         let cases: Vec<_> = boards.iter().cloned().map(Case::from).collect();
-        Ok(self.trial.check(&cases, self.failure.edge, timeout)?.fault)
+        Ok(first_failing(&self.trial.check(&cases, self.failure.edge, timeout)?.0))
     }
 }
 

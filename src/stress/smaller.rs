@@ -1,8 +1,8 @@
 //! The ways in which an input can be made smaller.
 
-use super::reference;
-use super::settings::Settings;
-use crate::external::Truth;
+use super::plan::Stress;
+use super::reference::on_denying;
+use crate::judge::Verdict;
 use crate::puzzle::{Board, Cell, EdgeRule, Replay};
 
 /// Inputs with fewer boards, the boldest first.
@@ -19,8 +19,9 @@ pub fn fewer_boards(boards: &[Board]) -> Vec<Vec<Board>> {
 }
 
 /// The positions along an answer, latest first. Unlike most changes, these stay solvable.
-pub fn after_moves(board: &Board, edge: EdgeRule, settings: &Settings) -> Vec<Board> {
-    let Truth::Solvable(answer) = reference::truth(board, edge, settings) else {
+pub fn after_moves(board: &Board, edge: EdgeRule, stress: &Stress) -> Vec<Board> {
+    let Verdict::FalseUnsolvable { answer: Some(answer), .. } = on_denying(board, edge, stress)
+    else {
         return Vec::new();
     };
     let mut game = Replay::new(board, answer.start(), edge).expect("the answer has been replayed");

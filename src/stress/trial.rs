@@ -6,103 +6,118 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::cases::Case;
-use super::failure::{Failure, Summary};
 use super::own::Own;
-use super::reference;
-use super::settings::Settings;
-use crate::external::{ExternalSolver, Fault, Truth, judge};
-use crate::puzzle::EdgeRule;
-use crate::search::Status;
+use super::plan::Stress;
+use super::reference::on_denying;
+use super::summary::Failure;
+use crate::input::Batch;
+use crate::judge::{Bounds, ExternalSolver, Verdict, judge};
+use crate::puzzle::{Board, EdgeRule};
 
 /// Boards for one process: after each has had its own, and for a solver that answers them all.
 const GROUP: u64 = 16;
 const ANSWERS_ALL_GROUP: u64 = 128;
 
 pub struct Trial<'a> {
-    pub settings: &'a Settings,
-    own: Own<'a>,
+    pub stress: &'a Stress,
+    pub own: Own<'a>,
     /// Whether the solver reads more than one board, once that is known.
-    takes_several: Mutex<Option<bool>>,
+    pub takes_several: Mutex<Option<bool>>,
 }
 
-/// What came of one process, or of our own searches.
+/// What came of some boards.
 #[derive(Default)]
-pub struct Verdict {
-    pub fault: Option<Fault>,
-    skipped: u64,
-    elapsed: Duration,
+pub struct Group {
+    pub verdicts: Vec<(Board, Verdict)>,
+    pub failures: Vec<Failure>,
+}
+
+/// The first of some verdicts that fails a test. A board that we cannot decide does not.
+pub fn first_failing(verdicts: &[Verdict]) -> Option<Verdict> {
+    verdicts
+        .iter()
+        .find(|verdict| !verdict.is_right() && **verdict != Verdict::Unconfirmed)
+        .cloned()
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(settings: &'a Settings) -> Self {
-        Self { settings, own: Own::new(settings), takes_several: Mutex::new(None) }
+    pub fn new(stress: &'a Stress) -> Self {
+        Self { stress, own: Own::new(stress), takes_several: Mutex::new(None) }
     }
 
     pub fn group_size(&self) -> u64 {
-        match &self.settings.solver {
-            None => 1,
-            Some(solver) if solver.answers_all => ANSWERS_ALL_GROUP,
-            Some(_) => GROUP,
-        }
+        self.stress
+            .solver
+            .as_ref()
+            .map_or(1, |it| if it.answers_all { ANSWERS_ALL_GROUP } else { GROUP })
     }
 
     /// Checks each board alone, and then those that pass in one process, as a judge gives them.
-    pub fn check_group(&self, first: u64, cases: &[Case], edge: EdgeRule) -> io::Result<Summary> {
-        let Settings { timeout, keep_going, .. } = *self.settings;
-        let summary_of = |number, cases: &[Case], Verdict { fault, skipped, .. }| {
-            let failure = |fault| {
-                let boards = cases.iter().map(|case| case.board.clone()).collect();
-                Failure { number, edge, boards, fault, count: 1, timeout, remedy: None }
-            };
-            let (boards, failures) = (cases.len() as u64, Vec::from_iter(fault.map(failure)));
-            Summary { boards, skipped, failures, reads_one_board: false }
+    pub fn check_group(&self, first: u64, cases: &[Case], edge: EdgeRule) -> io::Result<Group> {
+        let Stress { timeout, keep_going, ref solver, .. } = *self.stress;
+        let failure = |number, cases: &[Case], verdicts: &[Verdict]| {
+            let boards = cases.iter().map(|case| case.board.clone()).collect();
+            Some(Failure {
+                number,
+                edge,
+                boards,
+                verdict: first_failing(verdicts)?,
+                count: 1,
+                timeout,
+                advice: None,
+            })
         };
-
+        let (mut group, mut together) = (Group::default(), None);
         // A solver that answers all gets single boards only to show which of them is at fault.
-        let mut unexplained = None;
-        if cases.len() > 1 && self.settings.solver.as_ref().is_some_and(|it| it.answers_all) {
-            match self.check(cases, edge, timeout)? {
-                verdict @ Verdict { fault: None, .. } => {
-                    return Ok(summary_of(first, cases, verdict));
-                }
-                Verdict { fault: Some(Fault::Hang), .. } => {}
-                verdict => unexplained = Some(verdict),
+        if cases.len() > 1 && solver.as_ref().is_some_and(|solver| solver.answers_all) {
+            let (verdicts, _) = self.check(cases, edge, timeout)?;
+            together = failure(first, cases, &verdicts);
+            if together.is_none() {
+                group.verdicts.extend(cases.iter().map(|case| case.board.clone()).zip(verdicts));
+                return Ok(group);
             }
         }
-
-        let (mut summary, mut passed, mut patience) = (Summary::default(), Vec::new(), timeout);
+        // Together, those that pass get the timeout, and twice the time that they took alone.
+        let (mut passed, mut allowed) = (Vec::new(), timeout);
         for (number, case) in (first..).zip(cases.chunks(1)) {
-            let verdict = self.check(case, edge, timeout)?;
-            if cases.len() > 1 && verdict.fault.is_none() && verdict.skipped == 0 {
+            let (mut verdicts, elapsed) = self.check(case, edge, timeout)?;
+            group.failures.extend(failure(number, case, &verdicts));
+            if verdicts[0].is_right() {
                 passed.extend_from_slice(case);
-                patience = patience.saturating_add(2 * verdict.elapsed);
+                allowed = allowed.saturating_add(2 * elapsed);
             }
-            summary.absorb(summary_of(number, case, verdict));
-            if !keep_going && !summary.failures.is_empty() {
-                return Ok(summary);
+            group.verdicts.push((case[0].board.clone(), verdicts.remove(0)));
+            if !keep_going && !group.failures.is_empty() {
+                return Ok(group);
             }
         }
-
-        let together = match unexplained {
-            Some(verdict) if summary.failures.is_empty() => summary_of(first, cases, verdict),
-            _ if passed.len() < 2 => return Ok(summary),
-            _ if !self.takes_several()? => Summary { reads_one_board: true, ..Summary::default() },
-            _ => summary_of(first, &passed, self.check(&passed, edge, patience)?),
-        };
-        summary.absorb(Summary { boards: 0, skipped: 0, ..together });
-        Ok(summary)
+        let unexplained =
+            together.filter(|it| it.verdict != Verdict::Timeout && group.failures.is_empty());
+        if unexplained.is_some() {
+            group.failures.extend(unexplained);
+        } else if passed.len() > 1 && self.takes_several()? {
+            group.failures.extend(failure(first, &passed, &self.check(&passed, edge, allowed)?.0));
+        }
+        Ok(group)
     }
 
-    /// Gives all of `cases` to one process. Our own searches take one board at a time.
-    pub fn check(&self, cases: &[Case], edge: EdgeRule, timeout: Duration) -> io::Result<Verdict> {
-        let verdict = match &self.settings.solver {
+    /// Gives all of `cases` to one process, and gives their verdicts and its time. A process that fails
+    /// as a whole has one verdict. Our own searches take one board at a time.
+    pub fn check(
+        &self,
+        cases: &[Case],
+        edge: EdgeRule,
+        timeout: Duration,
+    ) -> io::Result<(Vec<Verdict>, Duration)> {
+        let checked = match &self.stress.solver {
             Some(solver) => self.check_external(solver, cases, edge, timeout)?,
-            None => tally(cases.iter().map(|case| self.own.check(case, edge))),
+            None => (cases.iter().map(|case| self.own.check(case, edge)).collect(), Duration::ZERO),
         };
-        if self.settings.cancel.is_cancelled() {
-            return Err(ErrorKind::Interrupted.into());
+        if self.stress.cancel.is_cancelled() {
+            Err(ErrorKind::Interrupted.into())
+        } else {
+            Ok(checked)
         }
-        Ok(verdict)
     }
 
     fn check_external(
@@ -111,46 +126,36 @@ impl<'a> Trial<'a> {
         cases: &[Case],
         edge: EdgeRule,
         timeout: Duration,
-    ) -> io::Result<Verdict> {
-        let truth = |case: &Case| match &case.planted {
-            Some(answer) => Truth::Solvable(answer.clone()),
-            None => reference::truth(&case.board, edge, self.settings),
+    ) -> io::Result<(Vec<Verdict>, Duration)> {
+        let (boards, cancel) = (cases.iter().map(|case| &case.board), &self.stress.cancel);
+        let bounds = Bounds { timeout: Some(timeout), is_per_result: false, memory: None, cancel };
+        let reply = solver.ask(boards.clone().cloned(), bounds)?;
+        let deny = |&at: &usize| match &cases[at].planted {
+            Some(answer) => Verdict::on_denying(Some(answer.clone())),
+            None => on_denying(&cases[at].board, edge, self.stress),
         };
-        let boards = cases.iter().map(|case| Ok(&case.board));
-        let reply = solver.ask(boards, Some(timeout), &self.settings.cancel)?;
-        let mut verdict = match reply.claims {
-            Ok(mut claims) => tally(cases.iter().map(|case| {
-                let claim = claims.next_for(&case.board, edge);
-                Ok(judge(&case.board, edge, claim, || truth(case))? != Status::Unknown)
-            })),
-            Err(fault) => tally([Err(fault)]),
-        };
-        if let (Some(Fault::Hang), [case]) = (&verdict.fault, cases)
-            && reference::truth(&case.board, edge, self.settings) == Truth::Undecided
+        let mut verdicts = Vec::from_iter(reply.failure.clone());
+        for (batch, results) in reply
+            .pairs(reply.failure.is_none().then(|| Batch::of_boards(boards)).into_iter(), edge)?
+        {
+            verdicts = judge(&batch, &results, edge, |denials| denials.iter().map(deny).collect());
+        }
+        if let ([Verdict::Timeout | Verdict::Unknown], [case]) = (&verdicts[..], cases)
+            && on_denying(&case.board, edge, self.stress) == Verdict::Unconfirmed
         {
             // No more is asked of it than we can do.
-            verdict = tally([Ok(false)]);
+            verdicts[0] = Verdict::Unconfirmed;
         }
-        Ok(Verdict { elapsed: reply.usage.elapsed, ..verdict })
+        Ok((verdicts, reply.usage.elapsed))
     }
 
     fn takes_several(&self) -> io::Result<bool> {
-        let Settings { solver: Some(solver), timeout, cancel, .. } = self.settings else {
-            return Ok(false);
-        };
-        match &mut *self.takes_several.lock() {
-            Some(known) => Ok(*known),
-            unknown => Ok(*unknown.insert(solver.takes_several(*timeout, cancel)?)),
+        match (&self.stress.solver, &mut *self.takes_several.lock()) {
+            (None, _) => Ok(false),
+            (_, Some(known)) => Ok(*known),
+            (Some(solver), unknown) => {
+                Ok(*unknown.insert(solver.takes_several(&self.stress.cancel)?))
+            }
         }
     }
-}
-
-/// Sums up whether each board could be judged, as far as the first fault.
-fn tally(boards: impl IntoIterator<Item = Result<bool, Fault>>) -> Verdict {
-    let mut verdict = Verdict::default();
-    verdict.fault = boards.into_iter().find_map(|judged| {
-        verdict.skipped += u64::from(judged == Ok(false));
-        judged.err()
-    });
-    verdict
 }

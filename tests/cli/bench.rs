@@ -22,7 +22,8 @@ fn sweeps_threads_beside_another_solver_and_compares_with_an_earlier_report() {
         assert_eq!(row["run_seconds"].as_array().unwrap().len(), 2);
     }
 
-    let table = sandbox.out(&format!("{bench} --compare earlier"));
+    let columns = "--columns 'solver,boards/s,nodes/s,spread,p99,vs earlier'";
+    let table = sandbox.out(&format!("{bench} --compare earlier {columns}"));
     assert!(
         ["boards/s", "nodes/s", "spread", "p99", "vs earlier"]
             .iter()
@@ -89,4 +90,99 @@ fn an_interruption_keeps_the_rows_that_have_finished() {
     let line = "exec pusher bench data/sample.txt --format json --solver 'kill $PPID; sleep 60'";
     let report: Value = serde_json::from_str(&Sandbox::new().exits(128 + 15, line).out).unwrap();
     assert!(report["interrupted"] == true && report["rows"][0]["solved"] == 1);
+}
+
+/// The row of another solver in a benchmark that must exit with `code`.
+fn other_row(sandbox: &Sandbox, code: i32, flags: &str) -> Value {
+    let report = sandbox.exits(code, &format!("pusher bench --runs 1 --format json {flags}")).out;
+    serde_json::from_str::<Value>(&report).unwrap()["rows"][1].take()
+}
+
+#[test]
+fn one_process_takes_all_boards_until_it_fails_or_falls_behind() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b", "3 1 ..a  3 1 .a.  4 1 ..b.  3 1 a..");
+    sandbox.write(
+        "stuck",
+        "boards=$(cat); case $boards in *b*) sleep 60;; esac; echo $boards | pusher solve -q",
+    );
+    for (code, solver, timing, decided) in [
+        (0, "pusher solve -q", "process", 4),
+        (0, "pusher convert --index 0 | pusher solve -q", "each-board", 4),
+        (0, "sh stuck", "each-board", 3),
+        (1, "sed /b/s/$/?/ | pusher solve -q", "each-board", 3),
+    ] {
+        let row = other_row(&sandbox, code, &format!("b --timeout 2 --solver '{solver}'"));
+        assert_eq!(row["timing"], timing, "{row}");
+        assert_eq!(row["solved"].as_u64().unwrap() + row["unsolvable"].as_u64().unwrap(), decided);
+        assert_eq!(row["startup_seconds"].is_f64(), timing == "each-board");
+    }
+}
+
+#[test]
+fn give_up_drops_a_solver_after_a_corpus_of_which_it_decides_nothing() {
+    let line = "pusher bench data/sample.txt fixtures/forms/same/clean.txt --runs 1 --format csv \
+        --solver 'echo -1 -1 unknown'";
+    assert_eq!(Sandbox::new().out(line).lines().count(), 5);
+    assert_eq!(Sandbox::new().out(&format!("{line} --give-up")).lines().count(), 4);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn every_descendant_is_counted_held_to_the_memory_and_killed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("spin", "echo $$ > id; while :; do :; done");
+    for solver in ["timeout 60 sh spin; true", "(setsid sh spin &); sleep 60"] {
+        let row =
+            other_row(&sandbox, 0, &format!("data/sample.txt --timeout 1 --solver '{solver}'"));
+        // Any process that does not spin takes less, however busy the machine is.
+        assert!(row["cpu_seconds"].as_f64() > Some(0.03), "{row}");
+        let state = sandbox.run("ps -o stat= -p $(cat id)").out;
+        assert!(state.is_empty() || state.starts_with('Z'), "{state}");
+    }
+    sandbox.write("hog", "perl -e '$x = q(x) x (80 << 20)'; pusher solve -q");
+    assert_eq!(other_row(&sandbox, 0, "data/sample.txt --solver 'sh hog'")["solved"], 1);
+    assert_eq!(
+        other_row(&sandbox, 0, "data/sample.txt --solver 'sh hog' --memory 48")["out_of_memory"],
+        1
+    );
+}
+
+#[test]
+fn a_solver_without_a_limit_is_named_and_finished_rows_survive_a_kill() {
+    let sandbox = Sandbox::new();
+    sandbox.write("stuck", "echo $$ > id; grep -q b && exec sleep 600; echo 0 0 R");
+    sandbox.write("easy", "3 1 ..a");
+    let line = "exec pusher bench easy data/sample.txt --runs 1 --solver 'sh stuck' --per-board rows 2> log";
+    let mut bench = sandbox.command(line).spawn().unwrap();
+    crate::eventually(|| sandbox.read("log").contains("sh stuck has run for"));
+    bench.kill().and_then(|()| bench.wait()).unwrap();
+    sandbox.out("kill $(cat id)");
+    assert!(sandbox.read("rows").contains("easy,sh stuck,1,0,,solved"));
+}
+
+#[test]
+fn the_default_table_fits_and_has_one_baseline() {
+    let sandbox = Sandbox::new();
+    let long = "a-name-that-is-long-enough-to-need-cutting-in-any-table";
+    sandbox.out(&format!(
+        "pusher generate --count 9 > {long}; pusher generate --kind random --count 9 > b"
+    ));
+    let bench = format!(
+        "pusher bench {long} b --runs 2 --timeout 60 --whole-process --solver 'pusher solve -q' --name {long}"
+    );
+    let table = sandbox.out(&bench);
+    assert!(
+        table.lines().all(|line| line.chars().count() <= 100) && table.contains("relative"),
+        "{table}"
+    );
+    let table = sandbox.out(&format!("{bench} --baseline {long} --columns relative,solver"));
+    assert_eq!(table.matches(&format!("x  {long}")).count(), 2, "{table}");
+    assert!(
+        table
+            .lines()
+            .filter(|line| line.contains(&format!("x  {long}")))
+            .all(|it| it.trim().starts_with("1.00"))
+    );
+    sandbox.exits(2, &format!("{bench} --baseline nobody"));
 }

@@ -132,7 +132,7 @@ fn a_hang_is_reported_and_leaves_no_child_running() {
     let sandbox = Sandbox::new();
     let line =
         "pusher stress --count 1 --timeout 0.3 --solver 'sleep 600 & echo $! >> children; wait'";
-    assert!(sandbox.exits(1, line).out.contains("hang"));
+    assert!(sandbox.exits(1, line).out.contains("hangs"));
     assert!(!sandbox.read("children").is_empty());
     for child in sandbox.read("children").lines() {
         // An orphan stays a zombie where nothing reaps it.
@@ -153,4 +153,61 @@ fn a_command_that_does_not_exist_is_an_error_and_no_finding() {
             .err
             .contains("cannot run the solver")
     );
+}
+
+#[test]
+fn a_solver_is_judged_as_strictly_as_in_a_contest_and_told_what_happened() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b", "4 1 .a..");
+    for (solver, said) in [
+        ("pusher solve -q; exit 1", "crash: exit status: 1"),
+        ("pusher solve -q; exit 3", "crash: exit status: 3"),
+        ("pusher solve -q | tr LR lr", "upper case"),
+        ("echo \\# depth 1; pusher solve -q", "bad output"),
+        ("true", "prints nothing at all"),
+        ("echo First >&2; seq 99999 >&2; echo Last >&2; exit 9", "\"First\" ... \"Last\""),
+    ] {
+        let report =
+            sandbox.exits(1, &format!("pusher stress b --save saved --solver '{solver}'")).out;
+        assert!(report.contains(said), "{solver}: {report}");
+    }
+    let saved = sandbox.out("cat saved/*.stderr");
+    assert!(
+        saved.starts_with("First\n1\n") && saved.ends_with("99999\nLast\n") && saved.len() < 9000
+    );
+}
+
+#[test]
+fn advice_names_only_what_a_sample_bears_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b", "6 3 ...... .a..c. ......");
+    let advice = |flags: &str| {
+        let report = sandbox.exits(1, &format!("pusher stress {flags}")).out;
+        report
+            .lines()
+            .find_map(|line| line.split_once("small boards with "))
+            .map(|it| it.1.to_owned())
+    };
+    for edge in ["forbid", "stay"] {
+        let solver = format!("--solver 'pusher solve -q --edge {edge}'");
+        assert_eq!(advice(&format!("b --no-border {solver}")), Some(format!("--edge {edge}.")));
+    }
+    assert_eq!(advice("--solver 'pusher solve -q || exit 9'").as_deref(), Some("--kind solvable."));
+    assert_eq!(advice("--solver 'echo 0 0 U'"), None);
+}
+
+#[test]
+fn a_shrunk_board_keeps_its_kind_and_a_pass_says_what_it_covered() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "s",
+        "boards=$(cat); case $boards in *c*) exit 9;; esac; echo $boards | pusher solve -q",
+    );
+    sandbox.exits(1, "pusher stress --kind unique --count 200 --solver 'sh s' --save saved");
+    assert_eq!(json_lines(&sandbox.out("pusher count saved"))[0]["routes"], 1);
+
+    sandbox.write("b", "4 1 a..a  2 3 aa aa aa");
+    let covered = "1 solvable and 1 unsolvable, the largest 2 x 3, the longest answer 2 moves";
+    assert!(sandbox.exits(0, "pusher stress b --solver 'pusher solve -q'").err.contains(covered));
+    assert!(sandbox.exits(0, "echo 1 1 a | pusher stress - --solver true").err.contains("warning"));
 }

@@ -1,6 +1,6 @@
 //! Seeded property tests of the parsers. `.fuzz/` checks the same properties for longer.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use pusherboy::Board;
 use pusherboy::format::{AnswerReader, BoardFormat, Reader};
@@ -115,6 +115,8 @@ fn a_corpus_of_many_chunks_reads_whole_in_every_layout() {
 fn a_json_field_that_is_not_used_may_hold_anything() {
     let text = r#"{"big":1e999,"id":123456789012345678901234567890,"rows":["..a"]}"#;
     assert_eq!(read(text)[0].id.as_deref(), Some("123456789012345678901234567890"));
+    let spread = b"{\n\"x\":-1.5e3,\"rows\":[\"..a\"]}";
+    assert!(Reader::new("", (&spread[..7]).chain(&spread[7..]), None).all(|it| it.board.is_ok()));
     let result = br#"{"row":0,"col":0,"moves":"R","nodes":1e999,"line":[],"x":-1e999}"#;
     assert!(AnswerReader::new("", &result[..]).next().unwrap().unwrap().solution.is_some());
 }

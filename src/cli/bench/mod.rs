@@ -1,21 +1,25 @@
 mod competitors;
 mod corpora;
-mod outputs;
 mod plot;
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
-use pusherboy::bench::{Bench, Competitor, Corpus, Report};
+use fs_err::File;
+use pusherboy::bench::{Bench, BoardResult, Column, Corpus, Event, Report};
 use pusherboy::format::printable;
 
 use super::args::{QuietArg, SearchArgs};
 use super::exit::{Exit, about, say};
-use super::input::{InputArgs, refuse_standard_output};
+use super::input::{InputArgs, guard_outputs, refuse_standard_output};
 use super::progress::Progress;
 use super::signals::cancel_on_interrupt;
 use competitors::CompetitorArgs;
-use outputs::{OutputArgs, Outputs};
+
+/// After so long without a result, a solver that has no limit is named.
+const LONG_RUN: Duration = Duration::from_secs(5);
 
 /// Time this solver, and others, on corpora, and judge all that they claim
 ///
@@ -39,7 +43,7 @@ pub struct Args {
     runs: u16,
     #[command(flatten)]
     competitors: CompetitorArgs,
-    /// Start a process for each board, as --timeout, --per-board and --plot do
+    /// Start a process for each board, as --per-board and --plot do
     #[arg(long)]
     each_board: bool,
     /// For corpora that get harder: drop a solver after one of which it decides no board
@@ -48,8 +52,18 @@ pub struct Args {
     /// An earlier JSON report to compare with
     #[arg(long, value_name = "FILE")]
     compare: Option<PathBuf>,
-    #[command(flatten)]
-    outputs: OutputArgs,
+    /// The table's columns, in order, such as solver,time,memory
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    columns: Vec<Column>,
+    /// The solver that relative speeds are measured against [default: the first]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    baseline: Option<String>,
+    /// Write a row of CSV for each corpus, solver, run and board
+    #[arg(long, value_name = "FILE")]
+    per_board: Option<PathBuf>,
+    /// Draw the boards decided against time, as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -66,86 +80,103 @@ enum Format {
     Jsonl,
 }
 
-/// A benchmark under way.
-struct Session {
-    bench: Bench,
-    runs: u64,
-    give_up: bool,
-    /// Those still in the running, each with its line of the plot.
-    competitors: Vec<(usize, Competitor)>,
-    report: Report,
-    outputs: Outputs,
-    progress: Progress,
-}
-
 pub fn run(args: Args) -> io::Result<Exit> {
     let options = args.search.options().strategy(args.competitors.first_strategy());
-    let options = options.cancel(cancel_on_interrupt());
-    let competitors = args.competitors.list(&args.search)?;
-    let earlier = args.compare.as_deref().map(read_report).transpose()?;
-    let mut input = args.input.open()?;
-    let each_board = args.each_board || args.outputs.need_times();
-    let mut session = Session {
-        outputs: args.outputs.create(&mut input, args.compare.as_deref())?,
-        report: Report::new(&options),
-        bench: Bench::new(options).runs(args.runs.into()).each_board(each_board),
-        runs: args.runs.into(),
-        give_up: args.give_up,
-        competitors: competitors.into_iter().enumerate().collect(),
-        progress: Progress::new(args.quiet.quiet),
-    };
+    let mut competitors = args.competitors.list(&args.search)?;
+    let baseline = args.baseline.clone().unwrap_or_else(|| competitors[0].name.clone());
+    if competitors.iter().all(|competitor| competitor.name != baseline) {
+        return Err(io::Error::other(format!(
+            "there is no solver called {baseline:?} for --baseline"
+        )));
+    }
+    let (earlier, mut input) =
+        (args.compare.as_deref().map(read_report).transpose()?, args.input.open()?);
+    guard_outputs(&mut input, &[&args.per_board, &args.plot], args.compare.as_deref())?;
+    // The files are made at once, so that a bad path does not cost a whole benchmark.
+    let mut per_board = args.per_board.as_ref().map(File::create).transpose()?.map(BufWriter::new);
+    let plot = args.plot.as_ref().map(File::create).transpose()?;
+    per_board.iter_mut().try_for_each(|file| file.write_all(BoardResult::CSV_HEADER.as_bytes()))?;
 
-    let read = corpora::for_each(&args.input, &input, |corpus| session.measure(corpus));
-    let Session { mut report, outputs, progress, .. } = session;
+    let (mut report, progress) = (Report::new(&options), Progress::new(args.quiet.quiet));
+    let bench = Bench::new(options.cancel(cancel_on_interrupt()))
+        .runs(args.runs.into())
+        .each_board(args.each_board || per_board.is_some() || plot.is_some())
+        .binds_memory(args.search.memory.is_some());
+    let running = name_long_runs(!args.search.has_timeout() && !args.quiet.quiet);
+    let read = corpora::for_each(&args.input, &input, |corpus: &Corpus| {
+        let (mut done, total) =
+            (0, corpus.boards() * u64::from(args.runs) * competitors.len() as u64);
+        let (first, mut name) = (report.rows.len(), None);
+        let compared = bench.compare(corpus, &competitors, &mut report.rows, |event| {
+            let Event::Board(board) = event else {
+                if let Event::Run(solver) = event {
+                    name = Some(solver.to_owned());
+                    let _ = running.send(name.clone());
+                }
+                return Ok(());
+            };
+            done += 1;
+            if board.cpu_seconds.is_some() {
+                let _ = running.send(name.clone());
+            }
+            let text = || format!("{}, run {}: {}", board.corpus, board.run, board.solver);
+            progress.draw(done, Some(total), || printable(&text()).into());
+            per_board.iter_mut().try_for_each(|file| board.write_csv(file))
+        });
+        let _ = running.send(None);
+        let mut rows = report.rows[first..].iter();
+        competitors.retain(|_| {
+            !(args.give_up
+                && rows.next().is_some_and(|it| it.boards > 0 && it.solved + it.unsolvable == 0))
+        });
+        per_board.iter_mut().try_for_each(Write::flush).and(compared)
+    });
     progress.clear();
-    let read = match read {
-        Err(error) if report.rows.is_empty() && error.kind() != ErrorKind::Interrupted => {
-            return Err(error);
-        }
-        read => read,
-    };
+    if report.rows.is_empty() && read.as_ref().is_err_and(|it| it.kind() != ErrorKind::Interrupted)
+    {
+        return read;
+    }
     // What has finished is reported, whatever ended the rest.
     report.interrupted = read.is_err();
+    report.relate_to(&baseline);
     if let Some(earlier) = earlier {
         report.compare(&earlier);
         warn_of_differences(&report, &earlier);
     }
-    let written = outputs.finish(&report);
-    print(&report, args.format)?;
-    let exit = written.and(read)?;
+    let drawn = plot.map_or(Ok(()), |mut file| file.write_all(plot::svg(&report).as_bytes()));
+    // A closed pipe must not hide a wrong answer from the exit code.
+    let printed = print(&report, args.format, &args.columns);
+    printed
+        .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
+    let exit = drawn.and(read)?;
     Ok(if report.rows.iter().any(|row| row.wrong > 0) { exit.max(Exit::No) } else { exit })
 }
 
-impl Session {
-    fn measure(&mut self, corpus: &Corpus) -> io::Result<()> {
-        let mut comparison = self.bench.compare(corpus, self.competitors.iter().map(|it| &it.1));
-        let (mut done, total) = (0u64, corpus.boards() * self.runs * self.competitors.len() as u64);
-        let ended = comparison.run(|result| {
-            done += 1;
-            self.progress.draw(done, Some(total), || {
-                let text = format!("{}, run {}: {}", result.corpus, result.run, result.solver);
-                printable(&text).into()
-            });
-            self.outputs.add_board(result)
-        });
-        let standings = comparison.standings();
-        self.outputs.add_corpus(corpus.boards());
-        for standing in standings.iter().rev() {
-            self.outputs.add_standing(self.competitors[standing.competitor].0, standing);
-            let row = &standing.row;
-            if self.give_up && row.boards > 0 && row.solved + row.unsolvable == 0 {
-                _ = self.competitors.remove(standing.competitor);
+/// Takes the name of each solver as it starts on some boards, and says once of each if it takes long.
+fn name_long_runs(is_wanted: bool) -> mpsc::Sender<Option<String>> {
+    let (sender, names) = mpsc::channel::<Option<String>>();
+    let watch = move || {
+        let (mut running, mut named) = (None, Vec::<String>::new());
+        loop {
+            match names.recv_timeout(LONG_RUN) {
+                Ok(name) => running = name.filter(|name| !named.contains(name)),
+                Err(RecvTimeoutError::Timeout) => named.extend(running.take().inspect(|name| {
+                    say(format_args!(
+                        "{name} has run for 5 s, and has no limit; --timeout SECONDS sets one"
+                    ));
+                })),
+                Err(RecvTimeoutError::Disconnected) => return,
             }
         }
-        self.report.rows.extend(standings.into_iter().map(|standing| standing.row));
-        ended
-    }
+    };
+    is_wanted.then(|| std::thread::Builder::new().spawn(watch));
+    sender
 }
 
-fn print(report: &Report, format: Format) -> io::Result<()> {
+fn print(report: &Report, format: Format, columns: &[Column]) -> io::Result<()> {
     let text = match format {
-        Format::Table => report.to_string(),
-        Format::Markdown => report.to_markdown(),
+        Format::Table => report.to_table(columns),
+        Format::Markdown => report.to_markdown(columns),
         Format::Csv => String::from_utf8_lossy(&report.to_csv()?).trim_end().into(),
         Format::Json => serde_json::to_string_pretty(report)?,
         Format::Jsonl => serde_json::to_string(report)?,

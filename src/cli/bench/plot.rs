@@ -1,144 +1,147 @@
-//! Boards decided against time, over all corpora.
+//! Boards decided against time, over all corpora, as SVG.
 
-use std::collections::BTreeMap;
-use std::io;
-
-use plotters::prelude::*;
-use pusherboy::bench::Standing;
+use html_escape::encode_text;
+use pusherboy::bench::{Report, Row};
 use pusherboy::format::printable;
 
-const SIZE: (u32, u32) = (720, 420);
-/// The height of a line of the legend, which stands below the axes where it hides no curve.
-const LEGEND_LINE: u32 = 20;
-const LONGEST_NAME: usize = 70;
-const FONT: (&str, u32) = ("sans-serif", 16);
-/// The palette of Okabe and Ito, which the colour-blind can tell apart.
-const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-];
+/// The frame's left and right edges, the height that the curves have, and that of a line of the legend.
+const LEFT: f64 = 80.0;
+const RIGHT: f64 = 700.0;
+const CURVES: f64 = 340.0;
+const LEGEND_LINE: f64 = 20.0;
+const LONGEST_NAME: usize = 48;
+/// The palette of Okabe and Ito, which the colour-blind can tell apart. The dashes do so in grey print.
+const COLOURS: [&str; 7] =
+    ["#0072b2", "#d55e00", "#009e73", "#000", "#cc79a7", "#e69f00", "#56b4e9"];
+const DASHES: [&str; 6] = ["none", "9 4", "2 3", "12 3 2 3", "4 4", "12 3 2 3 2 3"];
 
-#[derive(Default)]
-pub struct Plot {
-    pub boards: u64,
-    lines: BTreeMap<usize, Line>,
+/// One solver, over all the corpora that it ran on.
+struct Curve<'a> {
+    first: &'a Row,
+    /// Seconds, and the boards that were decided in that time, the quickest first.
+    decided: Vec<(f64, u64)>,
 }
 
-#[derive(Default)]
-struct Line {
-    solver: String,
-    threads: Option<usize>,
-    /// Boards, by the nanoseconds that each took.
-    decided: BTreeMap<u64, u64>,
+pub fn svg(report: &Report) -> String {
+    let (curves, timeout) =
+        (curves(&report.rows), report.limits.and_then(|limits| limits.timeout_seconds));
+    let boards =
+        report.rows.chunk_by(|a, b| a.corpus == b.corpus).map(|rows| rows[0].boards).sum::<u64>();
+    let times = curves
+        .iter()
+        .flat_map(|it| it.decided.iter().map(|it| it.0).chain(it.first.startup_seconds));
+    let times: Vec<_> = times.chain(timeout).map(|seconds| seconds.max(1e-9).log10()).collect();
+    let last = times.iter().copied().reduce(f64::max).unwrap_or(0.0) + 0.15;
+    let first = times.iter().copied().fold(last - 1.0, f64::min).floor();
+    // The legend has a band of its own inside the frame, where it hides no curve.
+    let top = 28.0 + LEGEND_LINE * curves.len() as f64;
+    let (bottom, height) = (top + CURVES, top + CURVES + 56.0);
+    let x =
+        |seconds: f64| LEFT + (RIGHT - LEFT) * (seconds.max(1e-9).log10() - first) / (last - first);
+    let y = |count: u64| bottom - CURVES * count as f64 / boards.max(1) as f64;
+    let text = |x: f64, y: f64, anchor: &str, text: &str| {
+        format!(
+            r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{}</text>"#,
+            encode_text(text)
+        )
+    };
+    let path = |points: String, style: &str| format!(r#"<path d="{points}" fill="none" {style}/>"#);
+    let (grid, ink) = (r##"stroke="#ddd""##, r##"stroke="#000""##);
+
+    let mut parts = vec![format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 {height}" width="720" font-family="sans-serif" font-size="14"><rect width="720" height="{height}" fill="#fff"/>"##
+    )];
+    for (power, step) in
+        (first as i32..=last.floor() as i32).flat_map(|it| (1..10).map(move |step| (it, step)))
+    {
+        let at = x(f64::from(step) * 10f64.powi(power));
+        parts
+            .extend((at <= RIGHT).then(|| {
+                path(format!("M{at:.1} {bottom}v{}", if step == 1 { 7 } else { 4 }), ink)
+            }));
+        if step == 1 {
+            parts.push(
+                path(format!("M{at:.1} {bottom}V{top}"), grid)
+                    + &text(at, bottom + 22.0, "middle", &time(10f64.powi(power))),
+            );
+        }
+    }
+    let mut steps = (0..).flat_map(|power| [1, 2, 5].map(|step| step * 10u64.pow(power)));
+    for count in (0..=boards).step_by(steps.find(|step| boards / step <= 8).unwrap_or(1) as usize) {
+        let at = y(count);
+        parts.push(
+            path(format!("M{LEFT} {at:.1}H{RIGHT}"), grid)
+                + &text(LEFT - 6.0, at + 5.0, "end", &count.to_string()),
+        );
+    }
+    parts.push(path(format!("M{LEFT} 10H{RIGHT}V{bottom}H{LEFT}Z"), ink));
+    parts.push(text((LEFT + RIGHT) / 2.0, bottom + 46.0, "middle", "Time allowed for each board"));
+    let title =
+        text(-(top + bottom) / 2.0, 16.0, "middle", &format!("Boards decided, of {boards}"));
+    parts.push(format!(r#"<g transform="rotate(-90)">{title}</g>"#));
+    if let Some(at) = timeout.map(x) {
+        let label =
+            text(at - 5.0, top - 6.0, "end", &format!("timeout, {}", time(timeout.unwrap_or(0.0))));
+        parts
+            .push(path(format!("M{at:.1} {bottom}V{}", top - 18.0), r##"stroke="#555""##) + &label);
+    }
+    for (at, curve) in curves.iter().enumerate() {
+        let (colour, dashes) = (COLOURS[at % COLOURS.len()], DASHES[at % DASHES.len()]);
+        let style = format!(r#"stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}""#);
+        let (mut points, mut total, line) =
+            (format!("M{LEFT} {bottom}"), 0, 26.0 + LEGEND_LINE * at as f64);
+        // One step for each pixel at most.
+        for step in curve.decided.chunk_by(|a, b| x(a.0).round() == x(b.0).round()) {
+            total += step.iter().map(|(_, count)| count).sum::<u64>();
+            points += &format!("H{:.0}V{:.1}", x(step[0].0), y(total));
+        }
+        parts.push(path(
+            points + &format!("H{:.0}M{} {line}h40", timeout.map_or(RIGHT, x), LEFT + 12.0),
+            &style,
+        ));
+        let mut label = format!("{} ({total})", name(curve.first, &curves));
+        if let Some(seconds) = curve.first.startup_seconds {
+            parts.push(format!(
+                r#"<path d="M{:.1} {bottom}l-5 -10h10z" fill="{colour}"/>"#,
+                x(seconds)
+            ));
+            label += &format!(", ▼ start-up {}", time(seconds));
+        }
+        parts.push(text(LEFT + 60.0, line + 5.0, "start", &label));
+    }
+    parts.join("\n") + "\n</svg>\n"
 }
 
-impl Plot {
-    pub fn add(&mut self, line: usize, Standing { row, decided, .. }: &Standing) {
-        let line = self.lines.entry(line).or_default();
-        (line.solver, line.threads) = (row.solver.clone(), row.threads);
-        for &(seconds, boards) in decided {
-            *line.decided.entry(((seconds * 1e9) as u64).max(1)).or_default() += boards;
+fn curves(rows: &[Row]) -> Vec<Curve<'_>> {
+    let mut curves: Vec<Curve> = Vec::new();
+    for row in rows {
+        match curves
+            .iter_mut()
+            .find(|it| (&it.first.solver, it.first.threads) == (&row.solver, row.threads))
+        {
+            Some(curve) => curve.decided.extend(&row.decided),
+            None => curves.push(Curve { first: row, decided: row.decided.clone() }),
         }
     }
-
-    pub fn svg(&self, timeout: Option<f64>) -> io::Result<String> {
-        let mut svg = String::new();
-        self.draw(&mut svg, timeout).map_err(io::Error::other)?;
-        Ok(svg)
-    }
-
-    fn draw(
-        &self,
-        svg: &mut String,
-        timeout: Option<f64>,
-    ) -> Result<(), DrawingAreaErrorKind<io::Error>> {
-        let legend_height = LEGEND_LINE * self.lines.len() as u32 + 8;
-        let page =
-            SVGBackend::with_string(svg, (SIZE.0, SIZE.1 + legend_height)).into_drawing_area();
-        page.fill(&WHITE)?;
-        let (axes, legend) = page.split_vertically(SIZE.1);
-        let (first, last) = self.span(timeout);
-        let mut chart = ChartBuilder::on(&axes)
-            .margin(12)
-            .margin_right(28)
-            .x_label_area_size(44)
-            .y_label_area_size(44 + 8 * (self.boards.max(1).ilog10() + 1))
-            .build_cartesian_2d((first..last).log_scale(), 0..self.boards + self.boards / 50 + 1)?;
-        chart
-            .configure_mesh()
-            .x_desc("Time allowed for each board")
-            .y_desc(format!("Boards decided, of {}", self.boards))
-            .x_label_formatter(&|&seconds| time(seconds))
-            .label_style(FONT)
-            .light_line_style(TRANSPARENT)
-            .bold_line_style(BLACK.mix(0.12))
-            .draw()?;
-
-        for (at, line) in self.lines.values().enumerate() {
-            let pen = COLOURS[at % COLOURS.len()].stroke_width(2);
-            let y = (LEGEND_LINE * at as u32 + 8) as i32;
-            let (curve, key) = (line.steps(first, last), [(70, y), (100, y)]);
-            if at < COLOURS.len() {
-                chart.draw_series(LineSeries::new(curve, pen))?;
-                legend.draw(&PathElement::new(key, pen))?;
-            } else {
-                chart.draw_series(DashedLineSeries::new(curve, 6, 4, pen))?;
-                legend.draw(&plotters::element::DashedPathElement::new(key, 6, 4, pen))?;
-            }
-            legend.draw(&Text::new(self.label(line), (108, y - 6), FONT))?;
-        }
-        page.present()
-    }
-
-    /// From the power of ten below the quickest board, to the timeout or the one above the slowest.
-    fn span(&self, timeout: Option<f64>) -> (f64, f64) {
-        let times =
-            || self.lines.values().flat_map(|line| line.decided.keys()).map(|&it| it as f64 / 1e9);
-        let slowest = times().fold(1e-9, f64::max);
-        let last =
-            timeout.map_or(10f64.powf(slowest.log10().ceil()), |timeout| timeout.max(slowest));
-        (10f64.powf(times().fold(last / 100.0, f64::min).log10().floor()), last)
-    }
-
-    fn label(&self, line: &Line) -> String {
-        // XML has no way to write these two.
-        let solver = printable(&line.solver).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
-        let mut name: String = solver.chars().take(LONGEST_NAME).collect();
-        name.extend((name.len() < solver.len()).then_some('…'));
-        let is_swept = self.lines.values().filter(|it| it.solver == line.solver).count() > 1;
-        if let Some(threads) = line.threads.filter(|_| is_swept) {
-            name += &format!(", {threads} thread{}", if threads == 1 { "" } else { "s" });
-        }
-        format!("{name} ({})", line.decided.values().sum::<u64>())
-    }
+    curves.iter_mut().for_each(|curve| curve.decided.sort_by(|a, b| a.0.total_cmp(&b.0)));
+    curves
 }
 
-impl Line {
-    /// The corners of its staircase, without those that are under a pixel apart.
-    fn steps(&self, first: f64, last: f64) -> Vec<(f64, u64)> {
-        let pixel = (last / first).powf(1.0 / f64::from(SIZE.0));
-        let (mut corners, mut total) = (vec![(first, 0)], 0);
-        for (&nanos, &boards) in &self.decided {
-            let seconds = nanos as f64 / 1e9;
-            match &mut corners[..] {
-                [_, .., (top, count)] if seconds < *top * pixel => *count += boards,
-                _ => corners.extend([(seconds, total), (seconds, total + boards)]),
-            }
-            total += boards;
-        }
-        corners.push((last, total));
-        corners
+fn name(row: &Row, curves: &[Curve]) -> String {
+    // XML has no way to write these two.
+    let solver = printable(&row.solver).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
+    let mut name: String = solver.chars().take(LONGEST_NAME).collect();
+    name.extend((name.len() < solver.len()).then_some('…'));
+    let is_swept = curves.iter().filter(|it| it.first.solver == row.solver).count() > 1;
+    if let Some(threads) = row.threads.filter(|_| is_swept) {
+        name += &format!(", {threads} thread{}", if threads == 1 { "" } else { "s" });
     }
+    name
 }
 
 fn time(seconds: f64) -> String {
     let units = [(1.0, "s"), (1e3, "ms"), (1e6, "µs")];
     let (scale, unit) =
         units.into_iter().find(|unit| seconds * unit.0 > 0.99).unwrap_or((1e9, "ns"));
-    format!("{:.0} {unit}", seconds * scale)
+    format!("{} {unit}", (seconds * scale * 10.0).round() / 10.0)
 }

@@ -15,11 +15,11 @@ use super::expansion::Candidates;
 use super::paths::{Leaf, PathArena, SEGMENT, Segment};
 use crate::position::Word;
 use crate::puzzle::Direction;
+use crate::search::conclusion::Conclusion;
 use crate::search::key_map::KeyMap;
 use crate::search::lanes;
 use crate::search::task::Task;
 use crate::search::trace::Trace;
-use crate::search::verdict::Verdict;
 
 /// More than the openings of any board that it takes, or the children of one stride.
 const MOST_CHILDREN: usize = 256;
@@ -41,11 +41,11 @@ pub struct BestFirst<'a, W: Word> {
 }
 
 /// Breaks with no verdict when the work allowed is used up.
-type Step<T = ()> = ControlFlow<Option<Verdict>, T>;
+type Step<T = ()> = ControlFlow<Option<Conclusion>, T>;
 
 impl<W: Word> BestFirst<'_, W> {
     /// Gives no verdict if the board is too large, or if one thread finds no answer in a moment.
-    pub fn search(task: &Task<W>) -> ControlFlow<Verdict> {
+    pub fn search(task: &Task<W>) -> ControlFlow<Conclusion> {
         let (stride, ending) = (task.params.best_first_stride, task.params.best_first_ending);
         let last = task.root.blocks().saturating_sub(ending + 1).next_multiple_of(stride);
         if last >= SEGMENT {
@@ -135,7 +135,7 @@ impl<W: Word> BestFirst<'_, W> {
         let moves = path.directions(depth).chain(ending.iter().copied());
         let game = || self.task.openings[path.before as usize].solution(moves);
         if left == 0 {
-            return Break(Some(Verdict::Solved(game())));
+            return Break(Some(Conclusion::Solved(game())));
         }
         self.task.budget.offer(left, game);
         Continue(())

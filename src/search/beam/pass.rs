@@ -11,10 +11,10 @@ use super::select::Selector;
 use super::widths::WidthSchedule;
 use crate::position::Word;
 use crate::puzzle::Solution;
+use crate::search::conclusion::{Conclusion, Limit};
 use crate::search::eval::aim::Aim;
 use crate::search::monitor::Monitor;
 use crate::search::task::Task;
-use crate::search::verdict::{Limit, Verdict};
 
 /// The children, and the nodes, that a stride may take for each parent. One move needs 4 and 5.
 const MAX_CHILDREN: usize = 8;
@@ -87,20 +87,24 @@ impl<'a, W: Word> Pass<'a, W> {
         mut self,
         costs: &mut CostModel,
         monitor: &mut Monitor,
-    ) -> ControlFlow<Verdict, Failure> {
+    ) -> ControlFlow<Conclusion, Failure> {
         let has_dropped = self.play(costs, monitor);
         if let Some(best) = self.best.filter(|best| best.left > 0) {
             self.task.budget.offer(best.left, || self.solution(best));
         }
         if !has_dropped? {
-            return Break(Verdict::Unsolvable);
+            return Break(Conclusion::Unsolvable);
         }
         let incumbent = self.incumbent.map(|game| self.solution(game));
         Continue(Failure { work: self.work, incumbent })
     }
 
     /// Plays layer after layer, until none has a leaf. Gives whether any child was dropped.
-    fn play(&mut self, costs: &mut CostModel, monitor: &mut Monitor) -> ControlFlow<Verdict, bool> {
+    fn play(
+        &mut self,
+        costs: &mut CostModel,
+        monitor: &mut Monitor,
+    ) -> ControlFlow<Conclusion, bool> {
         let (budget, last) = (self.task.budget, self.task.root.blocks() - 1);
         let (mut stride, mut has_dropped) = (0, false);
         while !self.leaves.is_empty() {
@@ -146,7 +150,7 @@ impl<'a, W: Word> Pass<'a, W> {
 
     /// Fills the chunks with the children at depth `goal`. Gives their number, unless some are
     /// missing.
-    fn expand(&mut self, goal: usize) -> ControlFlow<Verdict, Option<usize>> {
+    fn expand(&mut self, goal: usize) -> ControlFlow<Conclusion, Option<usize>> {
         let Self { task, settings, cursors, arena, leaves, chunks, selector, .. } = self;
         let (layer, sizes) =
             (Layer::new(task, settings.aim, arena, self.depth, goal), &task.params.chunk);
@@ -180,7 +184,7 @@ impl<'a, W: Word> Pass<'a, W> {
         }
         let is_whole = !chunks.iter().any(|chunk| chunk.cut_short);
         match winner {
-            Some(game) => Break(Verdict::Solved(self.solution(game))),
+            Some(game) => Break(Conclusion::Solved(self.solution(game))),
             None => Continue(is_whole.then_some(children)),
         }
     }

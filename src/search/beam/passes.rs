@@ -9,11 +9,11 @@ use super::pass::{Pass, Settings, bytes_per_leaf};
 use super::widths::WidthSchedule;
 use crate::position::Word;
 use crate::puzzle::Solution;
+use crate::search::conclusion::Conclusion;
 use crate::search::eval::aim::freedom;
 use crate::search::memory::Reservation;
 use crate::search::monitor::Monitor;
 use crate::search::task::Task;
-use crate::search::verdict::Verdict;
 
 /// All that one pass hands on to the next.
 #[derive(Default)]
@@ -68,7 +68,7 @@ impl<'a, W: Word> Beam<'a, W> {
     }
 
     /// Makes a pass of about `width`, after its hedge. If both fail, gives their work.
-    pub fn widen(&mut self, width: usize, monitor: &mut Monitor) -> ControlFlow<Verdict, u64> {
+    pub fn widen(&mut self, width: usize, monitor: &mut Monitor) -> ControlFlow<Conclusion, u64> {
         let (width, _memory) = self.reserve(width)?;
         let (spared, task, params) = (self.repair_moves(), self.task, self.task.params);
         let state = &mut *self.state;
@@ -96,7 +96,7 @@ impl<'a, W: Word> Beam<'a, W> {
     }
 
     /// Makes a narrow pass that is guided by the incumbents. If that fails, gives its work.
-    pub fn repair(&mut self, monitor: &mut Monitor) -> ControlFlow<Verdict, u64> {
+    pub fn repair(&mut self, monitor: &mut Monitor) -> ControlFlow<Conclusion, u64> {
         let (width, _memory) = self.reserve(self.state.repair_width)?;
         let Self { task, state, widths, .. } = self;
         state.passes += 1;
@@ -119,7 +119,7 @@ impl<'a, W: Word> Beam<'a, W> {
     }
 
     /// The width nearest to `wanted` that memory allows. Suspends while others hold too much.
-    fn reserve(&self, wanted: usize) -> ControlFlow<Verdict, (usize, Reservation<'a>)> {
+    fn reserve(&self, wanted: usize) -> ControlFlow<Conclusion, (usize, Reservation<'a>)> {
         let Task { memory, pool, deterministic, .. } = *self.task;
         let share = memory.free().max(memory.capacity() / pool.threads());
         let share = if deterministic { memory.capacity() } else { share };
@@ -128,7 +128,7 @@ impl<'a, W: Word> Beam<'a, W> {
         if reservation.grow(bytes) {
             Continue((width, reservation))
         } else {
-            Break(Verdict::Suspended)
+            Break(Conclusion::Suspended)
         }
     }
 }

@@ -5,10 +5,10 @@ use super::guidance::Guidance;
 use super::pass::{Failure, Pass, Settings};
 use super::widths::WidthSchedule;
 use crate::generate::{Generator, Recipe};
+use crate::search::conclusion::Conclusion;
 use crate::search::monitor::{Monitor, Request};
 use crate::search::options::Options;
 use crate::search::testing::with_task;
-use crate::search::verdict::Verdict;
 
 #[test]
 fn guidance_wins_boards_that_another_try_as_narrow_does_not() {
@@ -25,7 +25,7 @@ fn guidance_wins_boards_that_another_try_as_narrow_does_not() {
                 .run(&mut CostModel::default(), &mut Monitor::new(&mut |_| Request::Continue))
             };
             if let Continue(Failure { incumbent: Some(incumbent), .. }) = pass(64, 0, None) {
-                let wins = |guidance| matches!(pass(32, 1, guidance), Break(Verdict::Solved(_)));
+                let wins = |guidance| matches!(pass(32, 1, guidance), Break(Conclusion::Solved(_)));
                 repaired += usize::from(wins(Guidance::new(&task.root, &[incumbent], task.params)));
                 retried += usize::from(wins(None));
             }
@@ -48,7 +48,7 @@ fn the_chosen_aim_wins_more_boards_than_the_other() {
                         &mut CostModel::default(),
                         &mut Monitor::new(&mut |_| Request::Continue),
                     );
-                    usize::from(matches!(end, Break(Verdict::Solved(_))))
+                    usize::from(matches!(end, Break(Conclusion::Solved(_))))
                 };
                 (chosen, other) = (chosen + wins(task.aim), other + wins(task.aim.other()));
             });

@@ -5,10 +5,10 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::types::{Count, CountOptions};
 use crate::position::{Opening, Position, Word};
 use crate::puzzle::{Direction, Solution};
+use crate::search::conclusion::{Conclusion, Limit};
 use crate::search::exact::{Cuts, Endings, Exact, Frontier, Goal};
 use crate::search::monitor::Monitor;
 use crate::search::task::Task;
-use crate::search::verdict::{Limit, Verdict};
 
 /// All that a count needs to go on after it has been suspended.
 pub struct Counter {
@@ -66,8 +66,8 @@ impl Counter {
             Continue(())
         };
         let limit = match search() {
-            Break(Verdict::Suspended) => return None,
-            Break(Verdict::Stopped(limit)) => Some(limit),
+            Break(Conclusion::Suspended) => return None,
+            Break(Conclusion::Stopped(limit)) => Some(limit),
             _ => None,
         };
         let count = routes.count(&task.root, wanted);

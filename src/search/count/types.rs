@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::puzzle::{Board, Cell, Solution};
-use crate::search::verdict::{Limit, Status};
+use crate::search::conclusion::{Limit, Status};
 
 /// What to count, beyond the limits in [`Options`](crate::Options).
 #[derive(Clone, Debug, Default)]

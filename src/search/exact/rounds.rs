@@ -11,8 +11,8 @@ use super::frontier::Frontier;
 use super::table::Table;
 use super::worker::{Endings, Goal, Report, Round, Worker};
 use crate::position::Word;
+use crate::search::conclusion::{Conclusion, Limit};
 use crate::search::task::Task;
-use crate::search::verdict::{Limit, Verdict};
 
 pub struct Exact<'a, W: Word> {
     task: &'a Task<'a, W>,
@@ -43,7 +43,7 @@ impl<'a, W: Word> Exact<'a, W> {
     }
 
     /// Looks for an answer for one round, of at most `allowed` work. Gives the work done.
-    pub fn advance(&mut self, allowed: u64) -> ControlFlow<Verdict, u64> {
+    pub fn advance(&mut self, allowed: u64) -> ControlFlow<Conclusion, u64> {
         let (work, budget) = (self.round(allowed), self.task.budget);
         for (left, game) in self.reports.iter_mut().filter_map(|report| report.best.take()) {
             if left > 0 {
@@ -54,7 +54,7 @@ impl<'a, W: Word> Exact<'a, W> {
                 // A limit may have skipped an earlier subproblem, whose answer would be the one.
                 budget.check()?;
             }
-            return Break(Verdict::Solved(game));
+            return Break(Conclusion::Solved(game));
         }
         self.check_end()?;
         Continue(work)
@@ -99,10 +99,10 @@ impl<'a, W: Word> Exact<'a, W> {
         self.reports.iter_mut().flat_map(|report| report.endings.drain(..))
     }
 
-    /// Breaks at a limit, or with [`Verdict::Unsolvable`] once no unsearched position is left.
-    pub fn check_end(&self) -> ControlFlow<Verdict> {
+    /// Breaks at a limit, or with [`Conclusion::Unsolvable`] once no unsearched position is left.
+    pub fn check_end(&self) -> ControlFlow<Conclusion> {
         if self.frontier.subproblems.is_empty() {
-            return Break(Verdict::Unsolvable);
+            return Break(Conclusion::Unsolvable);
         }
         self.task.budget.check()?;
         if self.task.budget.nodes_left() == 0 { Break(Limit::Nodes.into()) } else { Continue(()) }

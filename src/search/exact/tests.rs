@@ -6,12 +6,12 @@ use super::bounded::bounded_dfs;
 use super::*;
 use crate::position::{Moves, Opening, Position};
 use crate::puzzle::{Board, Direction, EdgeRule, Replay, verify};
+use crate::search::conclusion::Conclusion;
 use crate::search::lanes;
 use crate::search::options::Options;
 use crate::search::params::Params;
 use crate::search::testing::with_task;
 use crate::search::trace::Trace;
-use crate::search::verdict::Verdict;
 use crate::testing::{boards, levels, sparse_boards};
 
 /// The scalar walk alone, in pieces small enough to stop at every depth.
@@ -56,7 +56,7 @@ fn plain_tree(board: &Board, edge: EdgeRule, most: u64) -> Option<(u64, usize)> 
 }
 
 /// Runs rounds to the end. Gives the verdict, the nodes and the fewest blocks left.
-fn search(board: &Board, options: Options, cuts: Cuts) -> (Verdict, u64, usize) {
+fn search(board: &Board, options: Options, cuts: Cuts) -> (Conclusion, u64, usize) {
     with_task::<u128, _>(board, options, |task| {
         let mut frontier = Frontier::new(task.openings.len());
         let mut exact = Exact::new(task, &mut frontier);
@@ -74,9 +74,15 @@ fn split_and_resumed_subproblems_cover_the_plain_tree() {
         for (params, threads) in [(&SCALAR, 1), (&SCALAR, 3), (&MIXED, 1), (&Params::FINE, 2)] {
             let options = Options { params, ..Options::new().edge(edge).threads(threads) };
             match search(&board, options, Cuts::default()) {
-                (Verdict::Solved(answer), ..) => assert_eq!(verify(&board, &answer, edge), Ok(())),
+                (Conclusion::Solved(answer), ..) => {
+                    assert_eq!(verify(&board, &answer, edge), Ok(()))
+                }
                 (verdict, nodes, left) => {
-                    assert_eq!((verdict, left), (Verdict::Unsolvable, fewest), "{board:?} {edge}");
+                    assert_eq!(
+                        (verdict, left),
+                        (Conclusion::Unsolvable, fewest),
+                        "{board:?} {edge}"
+                    );
                     // The walk in lanes visits again what it had visited beyond its stop.
                     let has_visited_all =
                         if params.walk_blocks == 0 { nodes == tree } else { nodes >= tree };
@@ -185,7 +191,7 @@ fn cuts_at_any_depth_keep_every_verdict() {
         let options = Options { params: &SCALAR, ..Options::new().edge(edge).threads(2) };
         let cuts = Cuts { table: number % 11, analysis: number % 7 };
         let (verdict, nodes, _) = search(&board, options, cuts);
-        assert_eq!(verdict == Verdict::Unsolvable, fewest > 0, "{board:?} {edge}");
+        assert_eq!(verdict == Conclusion::Unsolvable, fewest > 0, "{board:?} {edge}");
         shortened += usize::from(fewest > 0 && nodes < tree);
     }
     assert!(shortened > 100, "only {shortened} proofs had a cut");

@@ -18,9 +18,9 @@ use super::roots::{Piles, Roots};
 use super::sweep::{Attempt, CAPACITY, Coverage, Sweep, Tracer};
 use crate::position::Opening;
 use crate::puzzle::Boards;
+use crate::search::conclusion::Status;
 use crate::search::options::{Limits, Options, Strategy};
 use crate::search::outcomes::Outcomes;
-use crate::search::verdict::Status;
 
 /// The lanes that a sweep aims at in its widest layer. Fewer would leave vectors half empty in the
 /// others, and more would lead to evictions.

@@ -42,7 +42,7 @@ named!(Limit { Timeout => "timeout", Nodes => "nodes", Memory => "memory", Cance
 
 /// How a search ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum Conclusion {
     Solved(Solution),
     Unsolvable,
     Stopped(Limit),
@@ -50,7 +50,7 @@ pub(crate) enum Verdict {
     Suspended,
 }
 
-impl From<Limit> for Verdict {
+impl From<Limit> for Conclusion {
     fn from(limit: Limit) -> Self {
         Self::Stopped(limit)
     }
