@@ -1,13 +1,13 @@
 #!/bin/sh
 # Makes the corpora in data/, or in the folder given.
 #
-# PUSHER names the binary. SCALE multiplies the two easiest corpora, which are kept short to save
+# PUSHER names the binary. SCALE multiplies the easiest corpora, which are kept short to save
 # space; each is the start of its longer form.
 set -eu
 out=${1:-data}
 pusher=${PUSHER:-target/release/pusher}
 scale=${SCALE:-1}
-mkdir -p "$out/speed" "$out/ladder" "$out/varied"
+mkdir -p "$out/speed" "$out/ladder" "$out/forward" "$out/varied"
 
 corpus() {
     file=$1 size=$2 blocks=$3 count=$4
@@ -17,6 +17,8 @@ corpus() {
 
 corpus speed/small 10x10 16 $((5000 * scale))
 corpus speed/medium 15x15 30 $((750 * scale))
+corpus speed/forward 15x15 30 $((750 * scale)) --play forward
+corpus speed/mixed 10x10..25x25 6..30 $((750 * scale))
 corpus speed/large 20x20 40 150
 corpus speed/unsolvable 16x16 34 200 --kind near-miss
 
@@ -25,6 +27,13 @@ for step in 16/50 20/70 25/100 25/150 25/200 25/300 40/200 40/500 64/1500 100/40
     rung=$((rung + 1)) side=${step%/*} blocks=${step#*/}
     corpus "$(printf 'ladder/%02d-%dx%d-%d' $rung "$side" "$side" "$blocks")" "${side}x$side" "$blocks" 10
 done
+
+corpus forward/1-low-25x25-100 25x25 100 10 --play forward
+corpus forward/2-low-25x25-200 25x25 200 10 --play forward
+corpus forward/3-low-40x40-200 40x40 200 10 --play forward
+corpus forward/4-tall-22x22-90 22x22 90 10 --play forward --tall 0.9
+corpus forward/5-tall-22x22-110 22x22 110 10 --play forward --tall 0.95
+corpus forward/6-tall-22x22-140 22x22 140 10 --play forward --tall 1
 
 corpus varied/wide 60x10 120 8
 corpus varied/narrow 7x50 70 8

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use fs_err::File;
 use pusherboy::format::{BoardFormat, BoardWriter, write_answer};
-use pusherboy::generate::{Generated, Generator, Kind, Recipe};
+use pusherboy::generate::{Generated, Generator, Kind, Play, Recipe};
 
 use super::args::{EdgeArg, QuietArg, Sizes, ThreadsArg, one_of, range, sizes};
 use super::exit::Exit;
@@ -13,12 +13,16 @@ use super::progress::Progress;
 use super::signals::cancel_on_interrupt;
 
 /// Make boards; one seed gives the same boards everywhere
+///
+/// A near miss is the twin of a solvable board of the same seed. To keep twins from falling on both
+/// sides of a split into training and test sets, give each kind a seed of its own.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   pusher generate --size 25x25 --blocks 100 --count 10 --seed 7 --answers planted.txt
   pusher generate --size 9x9 --blocks 14 --kind unique --format grid
-  pusher generate --size 8x8..20x20 --blocks 10..40 --count 1000 --ids")]
+  pusher generate --size 8x8..20x20 --blocks 10..40 --count 1000 --ids --play forward --seed 1
+  pusher generate --kind near-miss --count 1000 --seed 2")]
 pub struct Args {
     /// Columns and rows, or a range to draw them from, such as 8x8..20x20
     #[arg(long, value_name = "WxH", default_value = "10x10", value_parser = sizes)]
@@ -32,9 +36,12 @@ pub struct Args {
     /// Chooses the boards
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Played backwards, scattered, proved unsolvable, or with exactly one route or one answer
+    /// Made by playing, scattered, proved unsolvable, or with exactly one route or one answer
     #[arg(long, default_value_t, value_parser = one_of!(Kind))]
     kind: Kind,
+    /// How the answer is planted; the two ways give boards of different character
+    #[arg(long, default_value_t, value_parser = one_of!(Play))]
+    play: Play,
     #[command(flatten)]
     edge: EdgeArg,
     /// The format of the boards [default: judge, or jsonl with --ids]
@@ -45,7 +52,7 @@ pub struct Args {
     ids: bool,
     /// Make only the board that has this id
     #[arg(long, value_name = "ID", conflicts_with_all = ["size", "blocks", "count", "seed", "kind", "edge"])]
-    #[arg(conflicts_with_all = ["max_pile", "tall", "merge", "border", "over_edge"])]
+    #[arg(conflicts_with_all = ["play", "max_pile", "tall", "merge", "border", "over_edge"])]
     from_id: Option<String>,
     /// Write the planted answers to FILE; random boards and near misses have none
     #[arg(long, value_name = "FILE")]
@@ -56,15 +63,15 @@ pub struct Args {
     /// How keenly piles grow, from 0 to 1
     #[arg(long, value_name = "P", default_value_t = 0.7)]
     tall: f64,
-    /// How often the planted answer pushes one pile onto another, from 0 to 1
-    #[arg(long, value_name = "P", default_value_t = 0.15)]
-    merge: f64,
+    /// How often the planted answer pushes one pile onto another, from 0 to 1 [default: 0.15]
+    #[arg(long, value_name = "P")]
+    merge: Option<f64>,
     /// Let piles stand on the border, as they always may if a side is shorter than 5
     #[arg(long)]
     border: bool,
-    /// How often the planted answer pushes a pile over the edge, from 0 to 1; implies --border
-    #[arg(long, value_name = "P", default_value_t = 0.0)]
-    over_edge: f64,
+    /// How often the planted answer pushes a pile over the edge, from 0 to 1; implies --border [default: 0]
+    #[arg(long, value_name = "P")]
+    over_edge: Option<f64>,
     #[command(flatten)]
     threads: ThreadsArg,
     #[command(flatten)]
@@ -74,13 +81,21 @@ pub struct Args {
 pub fn run(args: Args) -> io::Result<Exit> {
     let format =
         args.format.unwrap_or(if args.ids { BoardFormat::Jsonl } else { BoardFormat::Judge });
-    let remade =
+    let mut remade =
         args.from_id.as_deref().map(Generated::from_id).transpose().map_err(io::Error::other)?;
     let has_answers = remade.as_ref().map_or(args.kind.is_solvable(), |it| it.answer.is_some());
     if args.ids && format != BoardFormat::Jsonl {
         return Err(io::Error::other("only the jsonl format has a place for --ids"));
     } else if args.answers.is_some() && !has_answers {
         return Err(io::Error::other("random and near-miss boards have no planted answers"));
+    }
+    let backward_only = [
+        ("--merge", args.merge.is_some()),
+        ("--over-edge", args.over_edge.is_some()),
+        ("--kind random", args.kind == Kind::Random),
+    ];
+    if let Some((flag, _)) = backward_only.iter().find(|it| it.1 && args.play == Play::Forward) {
+        return Err(io::Error::other(format!("{flag} has no meaning with --play forward")));
     }
     args.answers.as_deref().map(refuse_standard_output).transpose()?;
     let (cancel, recipe) = (cancel_on_interrupt(), args.recipe());
@@ -90,8 +105,17 @@ pub fn run(args: Args) -> io::Result<Exit> {
     let mut boards = BoardWriter::new(BufWriter::with_capacity(1 << 16, progress.stdout()), format);
     let mut answers = args.answers.map(File::create).transpose()?.map(BufWriter::new);
 
-    for (done, made) in (1..=args.count).zip(remade.map(Ok).into_iter().chain(&mut generator)) {
+    let mut is_told = false;
+    for done in 1..=args.count {
+        let made =
+            remade.take().map(Ok).or_else(|| generator.next()).expect("only an error ends it");
         let made = made.map_err(io::Error::other)?;
+        if generator.duplicates() > 2 * done + 1000 && !std::mem::replace(&mut is_told, true) {
+            progress.remark(format_args!(
+                "after {done} boards, most new ones repeat an earlier one and are dropped, which is \
+                 slow; a larger size or more blocks has more to give"
+            ));
+        }
         let id = args.ids.then(|| args.from_id.clone().unwrap_or_else(|| recipe.id_of(&made)));
         boards.write(&made.board, id.as_deref())?;
         answers
@@ -99,7 +123,9 @@ pub fn run(args: Args) -> io::Result<Exit> {
             .zip(made.answer)
             .map(|(file, answer)| write_answer(file, &answer))
             .transpose()?;
-        progress.boards(done, args.count);
+        if done < 1000 || done % 64 == 0 {
+            progress.boards(done, args.count);
+        }
         if cancel.is_cancelled() {
             return Err(io::ErrorKind::Interrupted.into());
         }
@@ -120,8 +146,9 @@ impl Args {
             .seed(self.seed)
             .max_pile(self.max_pile)
             .tall(self.tall)
-            .merge(self.merge)
+            .merge(self.merge.unwrap_or(0.15))
+            .play(self.play)
             .border(self.border)
-            .over_edge(self.over_edge)
+            .over_edge(self.over_edge.unwrap_or(0.0))
     }
 }

@@ -1,16 +1,17 @@
 //! One try at a board, which depends on the recipe and the try's number alone.
 
+use super::effort::{Effort, STEP_COST};
 use super::recipe::{Kind, Play, Recipe};
 use super::rng::Rng;
 use super::{forward, reverse, routes, scatter};
 use crate::puzzle::{Board, Solution};
+use crate::search::log10_nodes;
 
-/// The cost of a step of reverse play, in nodes.
-const STEP_COST: u64 = 16;
 /// A size that is drawn from ranges gets so many tries, within so much work. With one, the sizes that
 /// are easy to make would crowd out the others.
 const TRIES_A_DRAW: u64 = 1 << 10;
 const WORK_A_DRAW: u64 = 40_000_000;
+const HOPELESS_LOG10_NODES: f64 = 11.0;
 
 /// A generated board.
 #[derive(Clone, Debug, Eq)]
@@ -31,7 +32,7 @@ impl PartialEq for Generated {
 
 pub struct Attempt {
     pub made: Option<Generated>,
-    pub(super) work: u64,
+    pub effort: Effort,
 }
 
 impl Attempt {
@@ -41,38 +42,42 @@ impl Attempt {
         let Some(drawn) = recipe.draw(|| Rng::new(recipe.seed, !number)) else {
             return Self::of_one_size(recipe, number);
         };
-        let mut work = 0;
+        let mut effort = Effort::default();
         let tries =
             (0..TRIES_A_DRAW).map(|own| Self::of_one_size(&drawn, number * TRIES_A_DRAW + own));
         let mut made = tries.map_while(|tried| {
-            work += tried.work;
-            (tried.made.is_some() || work < WORK_A_DRAW).then_some(tried.made)
+            effort.add(tried.effort);
+            (tried.made.is_some() || effort.work < WORK_A_DRAW).then_some(tried.made)
         });
-        Self { made: made.find_map(|made| made), work }
+        Self { made: made.find_map(|made| made), effort }
     }
 
     fn of_one_size(recipe: &Recipe, attempt: u64) -> Self {
-        let (mut steps, mut nodes) = (8, 0);
-        let rng = &mut Rng::new(recipe.seed, attempt);
-        let made = recipe.check().ok().and_then(|()| make(recipe, rng, &mut steps, &mut nodes));
         let cells = recipe.width.saturating_mul(recipe.height) as u64;
+        let mut effort = Effort { work: 8 * STEP_COST + cells / 4, record: 0 };
+        let rng = &mut Rng::new(recipe.seed, attempt);
+        let made = recipe.check().ok().and_then(|()| make(recipe, rng, &mut effort));
         let made = made.map(|(board, answer)| Generated { board, answer, attempt });
-        Self { made, work: steps * STEP_COST + nodes + cells / 4 }
+        Self { made, effort }
     }
 }
 
-fn make(
-    recipe: &Recipe,
-    rng: &mut Rng,
-    steps: &mut u64,
-    nodes: &mut u64,
-) -> Option<(Board, Option<Solution>)> {
+/// Whether the first boards of a recipe that needs proofs all have trees thousands of times too large
+/// for one. Finding that out by trying would take seconds.
+pub fn is_hopeless(recipe: &Recipe) -> bool {
+    let planted = recipe.clone().kind(Kind::Solvable);
+    let is_huge = |made: Generated| log10_nodes(&made.board, recipe.edge) > HOPELESS_LOG10_NODES;
+    !matches!(recipe.kind, Kind::Solvable | Kind::Random)
+        && (0..8).all(|number| Attempt::of_one_size(&planted, number).made.is_some_and(is_huge))
+}
+
+fn make(recipe: &Recipe, rng: &mut Rng, effort: &mut Effort) -> Option<(Board, Option<Solution>)> {
     if recipe.kind == Kind::Random {
         return Some((scatter::scatter(recipe, rng)?, None));
     }
     let (board, answer) = match recipe.play {
-        Play::Backward => reverse::plant(recipe, rng, steps)?,
-        Play::Forward => forward::plant(recipe, rng, steps)?,
+        Play::Backward => reverse::plant(recipe, rng, effort)?,
+        Play::Forward => forward::plant(recipe, rng, effort)?,
     };
     let (board, answer, routes) = match recipe.kind {
         Kind::NearMiss => (scatter::nudge(&board, recipe, rng)?, None, Some(0)),
@@ -80,7 +85,7 @@ fn make(
         Kind::Unique | Kind::OneAnswer => (board, Some(answer), Some(1)),
         _ => (board, Some(answer), None),
     };
-    let is_proved =
-        routes.is_none_or(|routes| routes::has_routes(&board, recipe.edge, routes, nodes));
+    let is_proved = routes
+        .is_none_or(|routes| routes::has_routes(&board, recipe.edge, routes, &mut effort.work));
     is_proved.then_some((board, answer))
 }

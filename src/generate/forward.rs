@@ -6,6 +6,7 @@
 //!
 //! Every draw from the generator is part of the promise that a seed keeps its boards.
 
+use super::effort::Effort;
 use super::recipe::Recipe;
 use super::rng::Rng;
 use crate::puzzle::{Board, Cell, Direction, Solution};
@@ -46,8 +47,8 @@ struct Forward<'a> {
     targets: [Vec<(Direction, Cell)>; 2],
 }
 
-/// A board and its answer, or `None` if this attempt got stuck. Adds the steps taken to `work`.
-pub fn plant(recipe: &Recipe, rng: &mut Rng, work: &mut u64) -> Option<(Board, Solution)> {
+/// A board and its answer, or `None` if this attempt got stuck.
+pub fn plant(recipe: &Recipe, rng: &mut Rng, effort: &mut Effort) -> Option<(Board, Solution)> {
     let cells = recipe.width * recipe.height;
     let start = Cell::new(rng.below(recipe.height), rng.below(recipe.width));
     let (squares, piles) = (vec![Square::Untouched; cells], vec![0; cells]);
@@ -57,7 +58,7 @@ pub fn plant(recipe: &Recipe, rng: &mut Rng, work: &mut u64) -> Option<(Board, S
     // Restarting never finishes on a dense board. Back off instead, further the longer it is stuck.
     let (mut record, mut dead_ends) = (0, 0);
     while game.moves.len() < recipe.blocks {
-        *work += 1;
+        effort.step(game.moves.len());
         if let Some((direction, target)) = game.choose() {
             game.play(direction, target);
             if game.moves.len() > record {

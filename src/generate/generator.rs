@@ -7,14 +7,16 @@ use ahash::AHashSet;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::attempt::{Attempt, Generated};
+use super::attempt::{Attempt, Generated, is_hopeless};
+use super::effort::Effort;
 use super::recipe::{GenerateError, Recipe};
 use crate::threads::thread_count;
 
-/// Work without a single board after which a request counts as impossible: a second or two.
-/// The unit is one search node. Once a board has been found, far more is allowed.
-const PATIENCE: u64 = 200_000_000;
-const PATIENCE_FACTOR_ONCE_FOUND: u64 = 50;
+/// Work without a single board after which a request counts as impossible. Once a board has been
+/// found, far more is allowed.
+const MOST_WASTED: u64 = 200_000_000;
+const FACTOR_ONCE_FOUND: f64 = 50.0;
+const LEAST_FACTOR: f64 = 1.0 / 16.0;
 /// Repeats in a row after which a request counts as too small for distinct boards.
 const MAX_REPEATS: u32 = 20_000;
 
@@ -25,10 +27,11 @@ const MAX_REPEATS: u32 = 20_000;
 pub struct Generator {
     recipe: Recipe,
     pool: rayon::ThreadPool,
-    ready: VecDeque<(Option<(Generated, u128)>, u64)>,
+    ready: VecDeque<(Option<(Generated, u128)>, Effort)>,
     tried: u64,
     batch: usize,
     seen: AHashSet<u128>,
+    duplicates: u64,
     repeats_allowed: bool,
     failed: bool,
 }
@@ -42,6 +45,9 @@ impl Generator {
     /// A generator on `threads` threads; 0 means one for each core. The boards are the same.
     pub fn with_threads(recipe: Recipe, threads: usize) -> Result<Self, GenerateError> {
         recipe.check()?;
+        if is_hopeless(&recipe) {
+            return Err(GenerateError::NotFound { kind: recipe.kind, blocks: recipe.blocks });
+        }
         let threads = thread_count(threads);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         Ok(Self {
@@ -51,6 +57,7 @@ impl Generator {
             tried: 0,
             batch: threads,
             seen: AHashSet::new(),
+            duplicates: 0,
             repeats_allowed: false,
             failed: false,
         })
@@ -61,13 +68,28 @@ impl Generator {
         self.repeats_allowed
     }
 
+    /// The boards that were dropped as repeats. They grow in number as a recipe runs low on new ones.
+    pub fn duplicates(&self) -> u64 {
+        self.duplicates
+    }
+
+    fn is_out_of_reach(&self, wasted: Effort) -> bool {
+        // The further its games stay from half of the blocks, the sooner a request is refused.
+        let reached = 2.0 * wasted.record as f64 / self.recipe.blocks.max(1) as f64;
+        let factor = match self.seen.is_empty() {
+            true => (reached * reached).clamp(LEAST_FACTOR, 1.0),
+            false => FACTOR_ONCE_FOUND,
+        };
+        wasted.work as f64 > MOST_WASTED as f64 * factor
+    }
+
     /// Makes the next attempts. Their number follows the clock, but their order does not.
     fn refill(&mut self) {
         let (started, recipe, first) = (Instant::now(), &self.recipe, self.tried);
         let attempts = (0..self.batch).into_par_iter().map(|offset| {
-            let Attempt { made, work } = Attempt::new(recipe, first + offset as u64);
+            let Attempt { made, effort } = Attempt::new(recipe, first + offset as u64);
             let fingerprint = made.as_ref().map(|made| xxh3_128(made.board.piles()));
-            (made.zip(fingerprint), work)
+            (made.zip(fingerprint), effort)
         });
         self.ready = self.pool.install(|| attempts.collect::<Vec<_>>()).into();
         self.tried += self.batch as u64;
@@ -81,21 +103,20 @@ impl Iterator for Generator {
     type Item = Result<Generated, GenerateError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let patience = PATIENCE * if self.seen.is_empty() { 1 } else { PATIENCE_FACTOR_ONCE_FOUND };
-        let (mut wasted, mut repeats) = (0, 0);
+        let (mut wasted, mut repeats) = (Effort::default(), 0);
         while !self.failed {
-            let Some((made, work)) = self.ready.pop_front() else {
+            let Some((made, effort)) = self.ready.pop_front() else {
                 self.refill();
                 continue;
             };
-            wasted += work;
+            wasted.add(effort);
             if let Some((made, fingerprint)) = made {
                 if self.repeats_allowed || self.seen.insert(fingerprint) {
                     return Some(Ok(made));
                 }
-                repeats += 1;
-                self.repeats_allowed = repeats >= MAX_REPEATS || wasted > PATIENCE;
-            } else if wasted > patience {
+                (repeats, self.duplicates) = (repeats + 1, self.duplicates + 1);
+                self.repeats_allowed = repeats >= MAX_REPEATS || wasted.work > MOST_WASTED;
+            } else if self.is_out_of_reach(wasted) {
                 self.failed = true;
                 let Recipe { kind, blocks, .. } = self.recipe;
                 return Some(Err(GenerateError::NotFound { kind, blocks }));

@@ -13,6 +13,7 @@
 //! ```
 
 mod attempt;
+mod effort;
 mod forward;
 mod generator;
 mod id;

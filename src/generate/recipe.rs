@@ -186,7 +186,7 @@ impl Recipe {
     }
 
     /// The lines along each side that stay empty.
-    fn margin(&self) -> usize {
+    pub(super) fn margin(&self) -> usize {
         usize::from(!self.border && self.over_edge == 0.0 && self.width.min(self.height) >= 5)
     }
 

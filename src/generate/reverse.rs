@@ -2,18 +2,26 @@
 //!
 //! Every draw from the generator is part of the promise that a seed keeps its boards.
 
+use super::effort::Effort;
 use super::recipe::Recipe;
 use super::rng::Rng;
 use crate::puzzle::{Board, Cell, Direction, EdgeRule, Solution};
+
+/// The grid is one list, with walls around it that are as thick as a run-up is long.
+const WALLS: usize = 2;
+const WALL: u8 = u8::MAX;
+
+/// Some directions, as a bit for each.
+type Ways = u8;
 
 /// One move played backwards, with what is needed to give it up at a dead end.
 #[derive(Clone, Copy)]
 struct Unmove {
     direction: Direction,
     /// Where the pusher stands once the move is played forwards.
-    end: Cell,
+    end: usize,
     /// The cell that is hit.
-    hit: Cell,
+    hit: usize,
     /// Blocks moved to `hit` from the cell beyond it.
     taken: u8,
     /// Blocks that are new to the board.
@@ -24,31 +32,28 @@ struct Reverse<'a> {
     recipe: &'a Recipe,
     rng: &'a mut Rng,
     piles: Vec<u8>,
-    pusher: Cell,
+    stride: usize,
+    pusher: usize,
     /// Whether the next move backwards takes a pile if it can, and so makes a taller one.
     keen: bool,
     blocks: usize,
     history: Vec<Unmove>,
-    stops: Vec<Cell>,
 }
 
-/// A board and its answer, or `None` if this attempt got stuck. Adds the steps taken to `work`.
-pub fn plant(recipe: &Recipe, rng: &mut Rng, work: &mut u64) -> Option<(Board, Solution)> {
-    let mut game = Reverse {
-        recipe,
-        rng,
-        piles: vec![0; recipe.width * recipe.height],
-        pusher: Cell::new(0, 0),
-        keen: false,
-        blocks: 0,
-        history: Vec::with_capacity(recipe.blocks),
-        stops: Vec::new(),
-    };
+/// A board and its answer, or `None` if this attempt got stuck.
+pub fn plant(recipe: &Recipe, rng: &mut Rng, effort: &mut Effort) -> Option<(Board, Solution)> {
+    let (&Recipe { width, height, .. }, stride) = (recipe, recipe.width + WALLS);
+    let rows = (WALLS..WALLS + height).map(|row| row * stride..row * stride + width);
+    let (mut piles, history) =
+        (vec![WALL; (height + 2 * WALLS) * stride], Vec::with_capacity(recipe.blocks));
+    rows.clone().for_each(|row| piles[row].fill(0));
+    let mut game =
+        Reverse { recipe, rng, piles, stride, pusher: 0, keen: false, blocks: 0, history };
     game.place_pusher();
     // Restarting never finishes on a dense board. Back off instead, further the longer it is stuck.
     let (mut record, mut dead_ends) = (0, 0);
     while game.blocks < recipe.blocks {
-        *work += 1;
+        effort.step(game.blocks);
         if game.step() {
             if game.blocks > record {
                 (record, dead_ends) = (game.blocks, 0);
@@ -67,16 +72,19 @@ pub fn plant(recipe: &Recipe, rng: &mut Rng, work: &mut u64) -> Option<(Board, S
         }
     }
     let moves = game.history.iter().rev().map(|unmove| unmove.direction).collect();
-    let board = Board::new(recipe.width, recipe.height, game.piles).ok()?;
-    Some((board, Solution::new(game.pusher, moves)))
+    let mut piles = Vec::with_capacity(width * height);
+    rows.for_each(|row| piles.extend(&game.piles[row]));
+    let start = Cell::new(game.pusher / stride - WALLS, game.pusher % stride);
+    Some((Board::new(width, height, piles).ok()?, Solution::new(start, moves)))
 }
 
 impl Reverse<'_> {
     fn place_pusher(&mut self) {
         loop {
-            let row = self.rng.below(self.recipe.height);
-            self.pusher = Cell::new(row, self.rng.below(self.recipe.width));
-            if self.recipe.may_hold_pile(self.pusher) {
+            let (row, col) =
+                (self.rng.below(self.recipe.height), self.rng.below(self.recipe.width));
+            self.pusher = (row + WALLS) * self.stride + col;
+            if self.recipe.may_hold_pile(Cell::new(row, col)) {
                 return;
             }
         }
@@ -85,10 +93,9 @@ impl Reverse<'_> {
     /// Plays one move backwards; `false` at a dead end.
     fn step(&mut self) -> bool {
         let Some(unmove) = self.choose_unmove() else { return false };
-        *self.pile_mut(unmove.hit) += unmove.taken + unmove.added;
-        if let Some(beyond) = self.next(unmove.hit, unmove.direction) {
-            *self.pile_mut(beyond) -= unmove.taken;
-        }
+        let beyond = self.next(unmove.hit, unmove.direction, 1);
+        self.piles[unmove.hit] += unmove.taken + unmove.added;
+        self.piles[beyond] -= unmove.taken;
         self.blocks += usize::from(unmove.added);
         self.history.push(unmove);
         self.choose_stop(unmove).map(|stop| self.pusher = stop).is_some()
@@ -96,10 +103,9 @@ impl Reverse<'_> {
 
     fn give_up_last(&mut self) {
         let Some(unmove) = self.history.pop() else { return };
-        *self.pile_mut(unmove.hit) -= unmove.taken + unmove.added;
-        if let Some(beyond) = self.next(unmove.hit, unmove.direction) {
-            *self.pile_mut(beyond) += unmove.taken;
-        }
+        let beyond = self.next(unmove.hit, unmove.direction, 1);
+        self.piles[unmove.hit] -= unmove.taken + unmove.added;
+        self.piles[beyond] += unmove.taken;
         self.blocks -= usize::from(unmove.added);
         self.pusher = unmove.end;
     }
@@ -108,117 +114,135 @@ impl Reverse<'_> {
         let (end, recipe) = (self.pusher, self.recipe);
         if recipe.over_edge > 0.0
             && self.rng.chance(recipe.over_edge)
-            && let Some(direction) = self.choose_direction(|game, way| game.can_spill(end, way))
+            && let Some(direction) = self.choose_direction(self.spills(end))
         {
             return Some(self.spill(direction));
         }
-        let direction = self
-            .keen
-            .then(|| self.choose_direction(|game, way| game.can_take(end, way)))
-            .flatten()
-            .or_else(|| self.choose_direction(|game, way| game.has_run_up(end, way)))?;
-        let ahead = self.pile_ahead(end, direction);
+        let takes = self.takes(end) * u8::from(self.keen);
+        let direction =
+            self.choose_direction(if takes != 0 { takes } else { self.run_ups(end) })?;
+        let ahead = self.piles[self.next(end, direction, 1)] % WALL;
         let taken = if ahead > 1 && self.rng.chance(recipe.merge) {
             self.rng.between(1, usize::from(ahead) - 1) as u8
-        } else if ahead < recipe.max_pile {
-            ahead
         } else {
-            0
+            ahead * u8::from(ahead < recipe.max_pile)
         };
         Some(Unmove { direction, end, hit: end, taken, added: 1 })
     }
 
-    fn choose_direction(&mut self, fits: impl Fn(&Self, Direction) -> bool) -> Option<Direction> {
-        let (mut fitting, mut count) = (Direction::ALL, 0);
-        for direction in Direction::ALL.into_iter().filter(|&direction| fits(self, direction)) {
-            fitting[count] = direction;
-            count += 1;
-        }
-        (count > 0).then(|| self.rng.pick(&fitting[..count]))
+    #[inline(always)]
+    fn choose_direction(&mut self, ways: Ways) -> Option<Direction> {
+        // A loop over the bits would be mispredicted.
+        let without_lowest = |ways: Ways| ways & ways.wrapping_sub(1);
+        let (second, third) = (without_lowest(ways), without_lowest(without_lowest(ways)));
+        let from = [ways, second, third, without_lowest(third)];
+        let count = from.iter().filter(|&&ways| ways != 0).count();
+        (count > 0)
+            .then(|| Direction::from_bits(from[self.rng.below(count)].trailing_zeros() as usize))
     }
 
     /// A move that pushes a tall pile against the edge.
     fn spill(&mut self, direction: Direction) -> Unmove {
-        let end = self.pusher;
-        match self.next(end, direction) {
-            Some(hit) => Unmove { direction, end, hit, taken: 0, added: 1 },
-            None => {
-                let room = (self.recipe.blocks - self.blocks).min(self.recipe.max_pile.into());
-                let added = self.rng.between(2, room.min(6)) as u8;
-                Unmove { direction, end, hit: end, taken: 0, added }
-            }
+        let (end, hit) = (self.pusher, self.next(self.pusher, direction, 1));
+        if self.piles[hit] != WALL {
+            return Unmove { direction, end, hit, taken: 0, added: 1 };
         }
+        let added = self.rng.between(2, self.room().min(6)) as u8;
+        Unmove { direction, end, hit: end, taken: 0, added }
     }
 
     /// Where the pusher came from: two or more free cells back from the pile.
-    fn choose_stop(&mut self, unmove: Unmove) -> Option<Cell> {
-        let back = unmove.direction.opposite();
-        let is_start = self.blocks == self.recipe.blocks;
-        let mut stops = std::mem::take(&mut self.stops);
-        stops.clear();
-        let run = std::iter::successors(Some(unmove.hit), |&cell| self.free_next(cell, back));
-        stops.extend(run.skip(2).filter(|&cell| is_start || self.recipe.may_hold_pile(cell)));
-
-        // Without a preference for cells next to a pile, nearly every pile would be one block.
+    fn choose_stop(&mut self, Unmove { hit, direction, .. }: Unmove) -> Option<usize> {
         let spills = self.recipe.over_edge > 0.0 && self.rng.chance(self.recipe.over_edge / 2.0);
         self.keen = self.rng.chance(self.recipe.tall);
-        if spills || self.keen {
-            let test = if spills { Self::can_spill } else { Self::can_take };
-            let preferred =
-                |&cell: &Cell| Direction::ALL.into_iter().any(|way| test(self, cell, way));
-            if stops.iter().any(preferred) {
-                stops.retain(preferred);
-            }
+        // A run that begins off the border meets it only in its last cell.
+        let avoids_border = self.recipe.margin() > 0 && self.blocks < self.recipe.blocks;
+        let back = |cells: usize| self.next(hit, direction, -(cells as isize));
+        let mut stops = 0;
+        while (self.piles[back(stops + 2)] == 0)
+            & !(avoids_border & (self.piles[back(stops + 3)] == WALL))
+        {
+            stops += 1;
         }
-        let stop = (!stops.is_empty()).then(|| self.rng.pick(&stops));
-        self.stops = stops;
-        stop
-    }
-
-    /// Whether a move in `direction` that ends on `cell` could have pushed the pile beyond it.
-    fn can_take(&self, cell: Cell, direction: Direction) -> bool {
-        (1..self.recipe.max_pile).contains(&self.pile_ahead(cell, direction))
-            && self.has_run_up(cell, direction)
-    }
-
-    /// Whether a move in `direction` that ends on `cell` could have pushed a pile over the edge.
-    fn can_spill(&self, cell: Cell, direction: Direction) -> bool {
-        match (self.recipe.edge, self.next(cell, direction)) {
-            (EdgeRule::Clear, None) => {
-                (self.recipe.blocks - self.blocks).min(self.recipe.max_pile.into()) >= 2
-                    && self.has_run_up(cell, direction)
-            }
-            (EdgeRule::Stay, Some(hit)) => {
-                self.next(hit, direction).is_none()
-                    && (1..self.recipe.max_pile).contains(&self.pile(hit))
-                    && self.has_run_up(hit, direction)
-            }
-            _ => false,
+        let last = stops.checked_sub(1)?;
+        // Without a preference for cells next to a pile, nearly every pile would be one block.
+        let (mut preferred, mut count) = ([0u8; Board::MAX_SIDE], 0);
+        let across = if self.next(hit, direction, 1).abs_diff(hit) == 1 { self.stride } else { 1 };
+        for stop in 0..if spills || self.keen { stops } else { 0 } {
+            let cell = back(stop + 2);
+            let ways = if spills { self.spills(cell) } else { self.takes_along(cell, across) };
+            preferred[count] = stop as u8;
+            // Along the run, only its last cell can be next to a pile.
+            let takes_behind =
+                !spills & (stop == last) & (stop > 0) & self.can_grow(self.piles[back(stop + 3)]);
+            count += usize::from((ways != 0) | takes_behind);
         }
+        let chosen = self.rng.below(if count > 0 { count } else { stops });
+        let stop = if count > 0 { preferred[chosen].into() } else { chosen };
+        Some(self.next(hit, direction, -(stop as isize + 2)))
     }
 
-    fn has_run_up(&self, hit: Cell, direction: Direction) -> bool {
-        let back = direction.opposite();
-        self.free_next(hit, back).and_then(|cell| self.free_next(cell, back)).is_some()
+    /// The moves that end on `cell` and could have pushed the pile beyond it.
+    #[inline(always)]
+    fn takes(&self, cell: usize) -> Ways {
+        self.takes_along(cell, self.stride) | self.takes_along(cell, 1) << 2
     }
 
-    fn pile_ahead(&self, cell: Cell, direction: Direction) -> u8 {
-        self.next(cell, direction).map_or(0, |ahead| self.pile(ahead))
+    /// As [`Self::takes`], against and with the direction in which cells are `step` apart.
+    #[inline(always)]
+    fn takes_along(&self, cell: usize, step: usize) -> Ways {
+        let (before, after) = (self.piles[cell - step], self.piles[cell + step]);
+        let is_free_before = before | self.piles[cell - 2 * step] == 0;
+        let is_free_after = after | self.piles[cell + 2 * step] == 0;
+        u8::from(self.can_grow(before) & is_free_after)
+            | u8::from(self.can_grow(after) & is_free_before) << 1
     }
 
-    fn free_next(&self, cell: Cell, direction: Direction) -> Option<Cell> {
-        self.next(cell, direction).filter(|&next| self.pile(next) == 0)
+    /// The moves that end on `cell` and could have pushed a pile over the edge.
+    fn spills(&self, cell: usize) -> Ways {
+        let is_wall = |way, cells| self.piles[self.next(cell, way, cells)] == WALL;
+        ways(|way| match self.recipe.edge {
+            EdgeRule::Clear => is_wall(way, 1) && self.room() >= 2 && self.has_run_up(cell, way),
+            EdgeRule::Stay => {
+                let hit = self.next(cell, way, 1);
+                is_wall(way, 2) && self.can_grow(self.piles[hit]) && self.has_run_up(hit, way)
+            }
+            EdgeRule::Forbid => false,
+        })
     }
 
-    fn next(&self, cell: Cell, direction: Direction) -> Option<Cell> {
-        cell.step(direction, self.recipe.width, self.recipe.height)
+    #[inline(always)]
+    fn run_ups(&self, cell: usize) -> Ways {
+        ways(|way| self.has_run_up(cell, way))
     }
 
-    fn pile(&self, cell: Cell) -> u8 {
-        self.piles[cell.row * self.recipe.width + cell.col]
+    #[inline(always)]
+    fn has_run_up(&self, hit: usize, direction: Direction) -> bool {
+        self.piles[self.next(hit, direction, -1)] | self.piles[self.next(hit, direction, -2)] == 0
     }
 
-    fn pile_mut(&mut self, cell: Cell) -> &mut u8 {
-        &mut self.piles[cell.row * self.recipe.width + cell.col]
+    #[inline(always)]
+    fn can_grow(&self, pile: u8) -> bool {
+        pile.wrapping_sub(1) < self.recipe.max_pile - 1
     }
+
+    /// The most blocks that one move may add.
+    fn room(&self) -> usize {
+        (self.recipe.blocks - self.blocks).min(self.recipe.max_pile.into())
+    }
+
+    #[inline(always)]
+    fn next(&self, cell: usize, direction: Direction, cells: isize) -> usize {
+        let (down, right) = direction.offset();
+        cell.wrapping_add_signed(cells * (down * self.stride as isize + right))
+    }
+}
+
+#[inline(always)]
+fn ways(fits: impl Fn(Direction) -> bool) -> Ways {
+    let [up, down, left, right] = Direction::ALL;
+    u8::from(fits(up))
+        | u8::from(fits(down)) << 1
+        | u8::from(fits(left)) << 2
+        | u8::from(fits(right)) << 3
 }

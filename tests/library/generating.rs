@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use pusherboy::generate::{GenerateError, Generator, Kind, Recipe};
+use pusherboy::generate::{GenerateError, Generated, Generator, Kind, Play, Recipe};
 use pusherboy::{Board, Cell, CountOptions, EdgeRule, Options, Replay, count, verify};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -20,6 +20,28 @@ fn a_seed_gives_the_same_boards_in_every_release_and_on_any_threads() {
         base.over_edge(0.5).edge(EdgeRule::Stay),
         Recipe::new(25, 25, 400).seed(u64::MAX),
     ];
+    let hashes = [
+        3503249128, 2282359722, 750619526, 3228884026, 3206167302, 1148411274, 124827324,
+        1247140953,
+    ];
+    assert_pinned(recipes, hashes);
+}
+
+#[test]
+fn a_seed_gives_the_same_forward_boards_in_every_release() {
+    let base = Recipe::new(11, 9, 15).seed(42).play(Play::Forward);
+    let recipes = [
+        base.clone(),
+        base.clone().kind(Kind::NearMiss).edge(EdgeRule::Forbid),
+        base.clone().kind(Kind::Unique),
+        base.tall(0.3).max_pile(3).border(true),
+        Recipe::ranged(8..=25, 8..=25, 10..=90).tall(0.95).play(Play::Forward),
+    ];
+    assert_pinned(recipes, [4288149666, 746272390, 2079556268, 2763079737, 2808230623]);
+}
+
+#[track_caller]
+fn assert_pinned<const N: usize>(recipes: [Recipe; N], pinned: [u32; N]) {
     for threads in [1, 3] {
         let hashes = recipes.clone().map(|recipe| {
             let made =
@@ -29,13 +51,38 @@ fn a_seed_gives_the_same_boards_in_every_release_and_on_any_threads() {
             });
             xxh3_64(text.collect::<String>().as_bytes()) as u32
         });
-        assert_eq!(
-            hashes,
-            [
-                3503249128, 2282359722, 750619526, 3228884026, 3206167302, 1148411274, 124827324,
-                1247140953
-            ]
-        );
+        assert_eq!(hashes, pinned);
+    }
+}
+
+#[test]
+fn forward_boards_of_every_style_replay_under_every_rule() {
+    let sizes = [(10, 10, 16), (40, 3, 20), (1, 30, 6), (25, 25, 80), (100, 100, 400)];
+    let styles =
+        [(0.7, 26, false), (0.0, 26, true), (1.0, 26, false), (1.0, 3, true), (0.5, 1, false)];
+    for (width, height, blocks) in sizes {
+        for (tall, max_pile, border) in styles {
+            let recipe = Recipe::new(width, height, blocks).play(Play::Forward);
+            let recipe = recipe.tall(tall).max_pile(max_pile).border(border);
+            for made in Generator::new(recipe.clone()).unwrap().take(8).map(Result::unwrap) {
+                let board = &made.board;
+                assert_eq!(
+                    (board.width(), board.height(), board.blocks()),
+                    (width, height, blocks)
+                );
+                assert!(board.piles().iter().all(|&pile| pile <= max_pile));
+                assert!(
+                    border
+                        || height < 5
+                        || width < 5
+                        || board.piles()[..width].iter().all(|&it| it == 0)
+                );
+                for &edge in EdgeRule::ALL {
+                    assert_eq!(verify(board, made.answer.as_ref().unwrap(), edge), Ok(()));
+                }
+                assert_eq!(Generated::from_id(&recipe.id_of(&made)).unwrap(), made);
+            }
+        }
     }
 }
 
