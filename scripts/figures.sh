@@ -46,6 +46,8 @@ ladder() {
         --solver baseline --name 'plain DFS' --plot docs/ladder.svg | pivot "$decided"
 }
 
+forward() { bench data/forward --runs 1 --timeout 2 --edge forbid | pivot "$decided"; }
+
 varied() { bench data/varied --runs 1 --timeout 2 --edge forbid | pivot "$decided"; }
 
 proofs() {
@@ -91,6 +93,22 @@ pipeline() {
     done
 }
 
+# Runs a command into a file, and prints its row of a table of time and peak memory.
+stage() {
+    command time -o "$work/usage" -f '%e %M' pusher "${@:3}" --quiet > "$2"
+    awk -v name="$1" '{ printf "| %s | %.1f s | %d MiB |\n", name, $1, $2 / 1024 }' "$work/usage"
+}
+
+dataset() {
+    printf '| Step | Time | Peak |\n|---|---:|---:|\n'
+    local count
+    for count in 100000 1000000; do
+        stage "Generate $count" "$work/set" generate --count "$count" --ids
+        stage "Solve and grade $count" /dev/null \
+            solve "$work/set" --with board,hardness --output "$work/set.csv" --force
+    done
+}
+
 # Runs a command, and prints its row of a table of peak memory.
 peak() {
     command time -o "$work/peak" -f %M pusher "${@:2}" --quiet > /dev/null || (($? == 3))
@@ -117,7 +135,7 @@ memory() {
     peak '`bench --memory 32`, a million small boards' bench "$work/million" --memory 32 --runs 1
 }
 
-(($#)) || set -- ladder varied proofs speed threads pipeline memory
+(($#)) || set -- ladder forward varied proofs speed threads pipeline dataset memory
 for section; do
     grep -q "^<!-- $section -->" docs/performance.md || { echo "no such section: $section" >&2; exit 2; }
     "$section" | tee "$work/table"

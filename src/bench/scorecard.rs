@@ -10,14 +10,14 @@ pub struct Scorecard {
     /// Its names, and the incidents so far.
     pub row: Row,
     /// The runs that were finished, and the one under way.
-    pub runs: Vec<Run>,
-    current: Run,
+    pub runs: Vec<TimedRun>,
+    current: TimedRun,
     /// The [severity](Verdict::severity) of each board's worst verdict.
     worst: Vec<u8>,
 }
 
 #[derive(Default)]
-pub struct Run {
+pub struct TimedRun {
     usage: Usage,
     nodes: Option<u64>,
     all: Histogram,
@@ -30,7 +30,7 @@ pub struct Run {
 impl Scorecard {
     pub fn new(row: Row) -> Self {
         let worst = vec![0; row.boards as usize];
-        Self { row, runs: Vec::new(), current: Run::default(), worst }
+        Self { row, runs: Vec::new(), current: TimedRun::default(), worst }
     }
 
     /// Takes in the result of the board with this `number`.
@@ -61,7 +61,7 @@ impl Scorecard {
     }
 
     pub fn finish_run(&mut self, usage: Usage) {
-        self.runs.push(Run { usage, ..std::mem::take(&mut self.current) });
+        self.runs.push(TimedRun { usage, ..std::mem::take(&mut self.current) });
     }
 
     pub fn has_decided(&self) -> bool {
@@ -77,7 +77,7 @@ impl Scorecard {
         let run_seconds: Vec<_> =
             self.runs.iter().map(|run| run.usage.elapsed.as_secs_f64()).collect();
         self.runs.sort_by_key(|run| run.usage.elapsed);
-        let Run { usage, nodes, all, decided, .. } = self.runs.get(self.runs.len() / 2)?;
+        let TimedRun { usage, nodes, all, decided, .. } = self.runs.get(self.runs.len() / 2)?;
         let (seconds, boards) = (usage.elapsed.as_secs_f64().max(1e-9), self.row.boards as f64);
         let hungriest = self.runs.iter().map(|run| run.usage).max_by_key(|usage| usage.peak)?;
         let mut counts = [0; Verdict::NAMES.len()];
@@ -93,7 +93,7 @@ impl Scorecard {
             wrong_answers,
         ] = counts;
         let penalty = |timeout: Duration| {
-            let of_run = |run: &Run| {
+            let of_run = |run: &TimedRun| {
                 let decided = run.decided_seconds.unwrap_or(run.usage.elapsed.as_secs_f64());
                 decided + run.undecided as f64 * 2.0 * timeout.as_secs_f64()
             };

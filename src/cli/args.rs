@@ -4,6 +4,8 @@ use std::io;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pusherboy::format::ResultFormat;
 use pusherboy::{EdgeRule, Options, Strategy};
 
 /// A parser for one of the library's named enums, which lists the names in `--help`.
@@ -108,6 +110,11 @@ impl SolveArgs {
     pub fn options(&self) -> Options {
         self.search.options().strategy(self.strategy.strategy).threads(self.threads.threads)
     }
+}
+
+/// A parser for the formats that have room for more than an answer.
+pub fn detailed_format() -> impl TypedValueParser<Value = ResultFormat> {
+    PossibleValuesParser::new(["jsonl", "csv"]).try_map(|name| name.parse::<ResultFormat>())
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {

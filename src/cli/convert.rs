@@ -1,5 +1,4 @@
 use std::io::{self, BufWriter, Write};
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use ahash::AHashSet;
@@ -8,7 +7,7 @@ use pusherboy::format::{BoardFormat, BoardWriter};
 use pusherboy::{Board, Status};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use super::args::{one_of, range};
+use super::args::one_of;
 use super::exit::{Exit, about, say};
 use super::input::{InputArgs, refuse_standard_output};
 use super::progress::boards;
@@ -30,9 +29,9 @@ pub struct Args {
     /// The format to write
     #[arg(long, default_value_t, value_parser = one_of!(BoardFormat))]
     format: BoardFormat,
-    /// Only these boards, counted from 0, such as 3,10-20
-    #[arg(long, value_name = "N,N-M", value_delimiter = ',', value_parser = |text: &str| range(&text.trim().replacen('-', "..", 1)))]
-    index: Vec<RangeInclusive<usize>>,
+    /// Only these boards, counted from 0, such as 3,10-20,900- or those listed in @FILE
+    #[arg(long, value_name = "N,N-M,N-|@FILE", value_parser = indices)]
+    index: Vec<Indices>,
     /// The results of these boards, for --status
     #[arg(long, value_name = "FILE", requires = "status")]
     results: Option<PathBuf>,
@@ -57,15 +56,21 @@ pub fn run(args: Args) -> io::Result<Exit> {
         Some(results) => Box::new(pair(input, results, true)?),
         None => Box::new(input.records().map(|record| Ok((record, None)))),
     };
-    let last = args.index.iter().map(|range| *range.end() as u64).max();
+    let mut ranges = args.index.concat();
+    // The input must reach the greatest index that is named.
+    let last =
+        ranges.iter().map(|&(first, last)| if last == u64::MAX { first } else { last }).max();
+    let end = ranges.iter().map(|range| range.1).max();
+    ranges.sort_unstable_by(|a, b| b.cmp(a));
     let mut writer =
         BoardWriter::new(BufWriter::with_capacity(1 << 16, io::stdout().lock()), args.format);
     let (mut exit, mut seen, mut read, mut unanswered) = (Exit::Success, AHashSet::new(), 0, 0);
 
     for pair in pairs {
         let (record, answer) = pair?;
-        let is_listed = last.is_none()
-            || args.index.iter().any(|range| range.contains(&(record.index as usize)));
+        while ranges.pop_if(|(_, last)| *last < record.index).is_some() {}
+        let is_listed =
+            args.index.is_empty() || ranges.last().is_some_and(|it| it.0 <= record.index);
         let has_status = answer.as_ref().is_some_and(|answer| args.status.contains(&answer.status));
         (read, unanswered) = (record.index + 1, unanswered + u64::from(answer.is_none()));
         match &record.board {
@@ -80,7 +85,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
                 }
             }
         }
-        if last.is_some_and(|last| read > last) {
+        if end.is_some_and(|end| read > end) {
             break;
         }
     }
@@ -95,6 +100,31 @@ pub fn run(args: Args) -> io::Result<Exit> {
         }
         _ => Ok(exit),
     }
+}
+
+/// The first and the last index of some ranges.
+type Indices = Vec<(u64, u64)>;
+
+fn indices(argument: &str) -> Result<Indices, String> {
+    let file = argument.strip_prefix('@');
+    let text =
+        file.map_or(Ok(argument.into()), fs_err::read_to_string).map_err(|it| it.to_string())?;
+    let range = |word: &str| {
+        let (first, last) = word.split_once('-').unwrap_or((word, word));
+        let range =
+            (first.parse().ok()?, if last.is_empty() { u64::MAX } else { last.parse().ok()? });
+        (range.0 <= range.1).then_some(range)
+    };
+    let mut ranges = Vec::new();
+    for (number, line) in (1..).zip(text.trim_start_matches('\u{FEFF}').lines()) {
+        for word in line.split([',', ' ', '\t']).filter(|word| !word.is_empty()) {
+            let place = file.map(|file| format!("{file}:{number}: ")).unwrap_or_default();
+            ranges.push(range(word).ok_or(format!(
+                "{place}expected an index or a range such as 10-20, found {word:?}"
+            ))?);
+        }
+    }
+    Ok(ranges)
 }
 
 /// The same for all eight rotations and reflections of a board. With 128 bits, no others agree.

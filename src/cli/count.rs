@@ -1,17 +1,15 @@
 use std::io;
 
-use pusherboy::corpus::{Run, Task};
+use pusherboy::corpus::{Query, Run};
 use pusherboy::format::ResultFormat;
 use pusherboy::{CountOptions, Status};
 
-use super::args::{QuietArg, SearchArgs, ThreadsArg};
+use super::args::{SearchArgs, ThreadsArg, detailed_format};
 use super::exit::Exit;
-use super::follower::Follower;
-use super::input::InputArgs;
-use super::progress::Progress;
+use super::run::RunArgs;
 use super::signals::cancel_on_interrupt;
 
-/// Count each board's answers and routes, as JSON Lines
+/// Count each board's answers and routes
 ///
 /// Answers that differ only in where they start along the first run-up are one route.
 #[derive(clap::Args)]
@@ -21,32 +19,29 @@ Examples:
   pusher count puzzle.txt --limit 2 --list")]
 pub struct Args {
     #[command(flatten)]
-    input: InputArgs,
+    run: RunArgs,
+    /// The format of the counts [default: that of the output file or its name, or else jsonl]
+    #[arg(long, value_parser = detailed_format())]
+    format: Option<ResultFormat>,
     /// Stop at N routes; 2 asks whether the route is unique
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
-    /// Also print the routes
+    /// Also print the routes; needs jsonl
     #[arg(long)]
     list: bool,
     #[command(flatten)]
     threads: ThreadsArg,
     #[command(flatten)]
     search: SearchArgs,
-    /// Stop at the first board that cannot be read
-    #[arg(long)]
-    fail_fast: bool,
-    #[command(flatten)]
-    quiet: QuietArg,
 }
 
 pub fn run(args: Args) -> io::Result<Exit> {
-    let input = args.input.open()?;
     let options = args.search.options().threads(args.threads.threads).cancel(cancel_on_interrupt());
     let wanted = CountOptions::new().limit(args.limit.map(u128::from)).list(args.list);
-    let progress = Progress::new(args.quiet.quiet);
-    let mut follower = Follower::new(&progress, args.search.has_limit());
-    let run = Run::new(options).fail_fast(args.fail_fast).observe(|event| follower.observe(event));
-    let result = run.task(Task::Count(wanted)).write(input, ResultFormat::Jsonl, progress.stdout());
-    follower.summarise(&result, false);
-    Ok(Exit::of(&result?, &[Status::Unsolvable]))
+    let tally = args.run.write(
+        Run::new(options).query(Query::Count(wanted)),
+        args.format,
+        args.search.has_limit(),
+    )?;
+    Ok(Exit::of(&tally, &[Status::Unsolvable]))
 }

@@ -1,15 +1,14 @@
 use std::io;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pusherboy::corpus::{Run, Task};
+use pusherboy::corpus::{Query, Run};
 use pusherboy::format::ResultFormat;
 use pusherboy::{Options, Status};
 
-use super::args::{EdgeArg, QuietArg, ThreadsArg};
+use super::args::{EdgeArg, QuietArg, ThreadsArg, detailed_format};
 use super::exit::Exit;
-use super::follower::Follower;
 use super::input::InputArgs;
 use super::progress::Progress;
+use super::reporter::Reporter;
 use super::signals::cancel_on_interrupt;
 
 /// Print each board's facts and hardness, without solving it
@@ -26,8 +25,7 @@ pub struct Args {
     #[command(flatten)]
     edge: EdgeArg,
     /// The format of the facts
-    #[arg(long, default_value = "jsonl")]
-    #[arg(value_parser = PossibleValuesParser::new(["jsonl", "csv"]).try_map(|name| name.parse::<ResultFormat>()))]
+    #[arg(long, default_value = "jsonl", value_parser = detailed_format())]
     format: ResultFormat,
     #[command(flatten)]
     threads: ThreadsArg,
@@ -38,9 +36,9 @@ pub struct Args {
 pub fn run(args: Args) -> io::Result<Exit> {
     let (input, progress) = (args.input.open()?, Progress::new(args.quiet.quiet));
     let options = Options::new().edge(args.edge.edge).threads(args.threads.threads);
-    let mut follower = Follower::new(&progress, true);
+    let mut reporter = Reporter::new(&progress, true);
     let run =
-        Run::new(options.cancel(cancel_on_interrupt())).observe(|event| follower.observe(event));
-    let tally = run.task(Task::Inspect).write(input, args.format, progress.stdout())?;
+        Run::new(options.cancel(cancel_on_interrupt())).observe(|event| reporter.observe(event));
+    let tally = run.query(Query::Inspect).write(input, args.format, progress.stdout())?;
     Ok(Exit::of(&tally, &[Status::Unsolvable, Status::Unknown]))
 }

@@ -13,9 +13,9 @@ use terminal_size::{Height, Width};
 
 use super::args::{QuietArg, SolveArgs, seconds};
 use super::exit::{Exit, say};
-use super::follower::{describe, no_limit_hint};
 use super::input::{InputFormatArg, guard_outputs};
 use super::progress::Progress;
+use super::reporter::{describe, no_limit_hint};
 use super::signals::cancel_on_interrupt;
 
 /// Without a limit: the time for the rest of an unfinished game, and that after which a hint is due.

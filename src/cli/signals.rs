@@ -3,24 +3,34 @@
 //! SIGTERM is always handled. SIGINT and SIGHUP stay ignored if they were inherited so: that is how
 //! `nohup` and a script's `&` ask a long run to go on.
 
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
-use std::{io, process, thread};
+use std::{process, thread};
 
 use pusherboy::Cancel;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag::register_usize;
 
 use super::exit::say;
 
 /// How long a command gets to end by itself after Ctrl-C. It may be stuck on a pipe.
 const GRACE: Duration = Duration::from_secs(2);
+const POLL: Duration = Duration::from_millis(10);
+/// The signals that may stay ignored.
+const OPTIONAL: &[i32] = &[
+    SIGINT,
+    #[cfg(unix)]
+    signal_hook::consts::SIGHUP,
+];
 
 /// The signal that has come, or 0.
-static RECEIVED: AtomicI32 = AtomicI32::new(0);
+static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// Ends the process by the signal that has come, if one has. A shell stops a loop only for that, and
 /// takes any exit code to mean that the signal was dealt with.
 pub fn die_if_signalled() {
-    if let signal @ 1.. = RECEIVED.load(Relaxed) {
+    if let signal @ 1.. = RECEIVED.load(Relaxed) as i32 {
         let _ = signal_hook::low_level::emulate_default_handler(signal);
         process::exit(130);
     }
@@ -43,29 +53,24 @@ pub fn exit_on_interrupt() {
 }
 
 fn exit_after(put_away: impl FnOnce() + Send + 'static) {
-    let handled = listen().and_then(|wait| {
-        thread::Builder::new().spawn(|| {
-            RECEIVED.store(wait(), Relaxed);
-            put_away();
-            die_if_signalled();
-        })
-    });
+    let note =
+        |signal: i32| register_usize(signal, Arc::clone(&RECEIVED), signal as usize).map(drop);
+    let watch = || {
+        while RECEIVED.load(Relaxed) == 0 {
+            thread::sleep(POLL);
+        }
+        put_away();
+        die_if_signalled();
+    };
+    let heeded = OPTIONAL.iter().copied().filter(|&signal| !is_ignored(signal));
+    let handled = thread::Builder::new()
+        .spawn(watch)
+        .and_then(|_| heeded.chain([SIGTERM]).try_for_each(note));
     if let Err(error) = handled {
         say(format_args!("warning: cannot handle Ctrl-C: {error}"));
     }
 }
 
-/// Takes over the signals, and gives a function that waits for one.
-#[cfg(unix)]
-fn listen() -> io::Result<impl FnOnce() -> i32 + Send> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-
-    let heeded = [SIGINT, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
-    let mut signals = signal_hook::iterator::Signals::new(heeded.chain([SIGTERM]))?;
-    Ok(move || signals.forever().next().unwrap_or(SIGTERM))
-}
-
-#[cfg(unix)]
 fn is_ignored(signal: i32) -> bool {
     if cfg!(target_os = "linux") {
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
@@ -78,21 +83,4 @@ fn is_ignored(signal: i32) -> bool {
             process::Command::new("sh").arg("-c").arg(format!("kill -{signal} $$")).status();
         child.is_ok_and(|status| status.success())
     }
-}
-
-#[cfg(not(unix))]
-fn listen() -> io::Result<impl FnOnce() -> i32 + Send> {
-    use std::sync::Arc;
-    use std::sync::atomic::{AtomicBool, Ordering};
-
-    let raised = Arc::new(AtomicBool::new(false));
-    for &signal in signal_hook::consts::TERM_SIGNALS {
-        signal_hook::flag::register(signal, Arc::clone(&raised))?;
-    }
-    Ok(move || {
-        while !raised.load(Ordering::Relaxed) {
-            thread::sleep(Duration::from_millis(10));
-        }
-        signal_hook::consts::SIGINT
-    })
 }

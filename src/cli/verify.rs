@@ -61,7 +61,8 @@ pub fn run(args: Args) -> io::Result<Exit> {
                     if status.is_none() || record.is_some_and(|it| it.board.is_err()) =>
                 {
                     unreadable += 1;
-                    return Ok(say(cause));
+                    say(cause);
+                    return Ok(());
                 }
                 (Verdict::Unconfirmed, None) if solver.is_none() => {
                     missing += 1;
@@ -69,7 +70,8 @@ pub fn run(args: Args) -> io::Result<Exit> {
                 }
                 (Verdict::Unconfirmed | Verdict::Unknown, _) => {
                     unanswered.add(status.unwrap_or(Status::Unsolvable));
-                    return Ok(first_unanswered = first_unanswered.take().or(label));
+                    first_unanswered = first_unanswered.take().or(label);
+                    return Ok(());
                 }
                 (Verdict::WrongAnswer(_, error), _) => error.to_string(),
                 (Verdict::BadOutput(cause), _) => cause,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::settings::Settings;
+use super::settings::RunSettings;
 use super::tally::Tally;
 use crate::input::{InputError, Record};
 use crate::search::Proof;
@@ -32,7 +32,7 @@ pub enum Event<'a> {
     /// The search of this board has lasted five seconds. It is sent once for the board.
     LongSearch(&'a Record),
     /// The file that is resumed was last written under these settings, which are not this run's.
-    OtherSettings(&'a Settings),
+    OtherSettings(&'a RunSettings),
 }
 
 /// A search in progress.

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::checkpoint::{Checkpoint, Hashing};
-use super::settings::Settings;
+use super::settings::RunSettings;
 use super::tally::Tally;
 use crate::files::{is_log, log_path, refuse, replace};
 use crate::puzzle::EdgeRule;
@@ -33,6 +33,13 @@ pub struct Header {
     pub size: Option<u64>,
     #[serde(default)]
     pub hashing: Hashing,
+    #[serde(default = "solve")]
+    pub query: String,
+}
+
+/// The only query of version 1.
+fn solve() -> String {
+    "solve".into()
 }
 
 /// The last line of a run that has given every board a result.
@@ -48,13 +55,13 @@ pub struct End {
 
 /// What is read of any other line.
 #[derive(Deserialize)]
-struct Line {
+struct LogLine {
     boards: Option<u64>,
     hash: Option<u64>,
-    run: Option<Settings>,
+    run: Option<RunSettings>,
     total: Option<u64>,
     text: Option<u64>,
-    // Of a piece.
+    // Of a result batch.
     start: Option<u64>,
     tally: Option<Tally>,
     #[serde(default)]
@@ -66,10 +73,10 @@ struct Line {
 pub struct Contents {
     pub header: Option<Header>,
     pub checkpoints: Vec<Checkpoint>,
-    pub runs: Vec<Settings>,
+    pub runs: Vec<RunSettings>,
     pub end: Option<End>,
-    /// The places that each piece has results for, and its offset in the log.
-    pub pieces: Vec<(Range<u64>, u64)>,
+    /// The places that each result batch has results for, and its offset in the log.
+    pub batches: Vec<(Range<u64>, u64)>,
     /// The places of the boards that are unknown only because a run's time was up.
     pub cut_off: BTreeSet<u64>,
     /// Of its whole lines.
@@ -98,8 +105,8 @@ impl Contents {
         Ok(own)
     }
 
-    /// Replaces the log of `results` with one of these contents but their pieces, and of what `more`
-    /// adds. Gives the new log, locked.
+    /// Replaces the log of `results` with one of these contents, less their result batches, and of
+    /// what `more` adds. Gives the new log, locked.
     pub fn write_anew(
         &self,
         results: &Path,
@@ -121,7 +128,7 @@ impl Contents {
         self.checkpoints.last().map_or(0, |last| last.boards)
     }
 
-    fn add(&mut self, line: Line, offset: u64) {
+    fn add(&mut self, line: LogLine, offset: u64) {
         if let Some(checkpoint) =
             line.boards.zip(line.hash).map(|(boards, hash)| Checkpoint { boards, hash })
             && self.checkpoints.last().copied().unwrap_or_default() != checkpoint
@@ -129,7 +136,7 @@ impl Contents {
             // One that does not go further takes back the last board, which had been cut short.
             if checkpoint.boards <= self.covered() {
                 self.checkpoints.pop();
-                self.pieces.retain(|(places, _)| places.end < checkpoint.boards);
+                self.batches.retain(|(places, _)| places.end < checkpoint.boards);
             }
             self.checkpoints.push(checkpoint);
             self.end = None;
@@ -137,7 +144,7 @@ impl Contents {
         if let Some((start, tally)) = line.start.zip(line.tally) {
             let places = start..start.saturating_add(tally.total());
             note_cut_off(&mut self.cut_off, places.clone(), &line.cut_off);
-            self.pieces.push((places, offset));
+            self.batches.push((places, offset));
         }
         self.runs.extend(line.run);
         let finished = self.cut_off.is_empty();
@@ -159,7 +166,7 @@ pub fn cannot_resume(path: &Path, cause: impl std::fmt::Display) -> io::Error {
     refuse(path, ErrorKind::InvalidData, format_args!("cannot resume: {cause}"))
 }
 
-/// The latest piece for some `places` says which of them are cut off.
+/// The latest result batch for some `places` says which of them are cut off.
 pub fn note_cut_off(all: &mut BTreeSet<u64>, places: Range<u64>, cut_off: &[u64]) {
     while let Some(&place) = all.range(places.clone()).next() {
         all.remove(&place);

@@ -176,6 +176,7 @@ struct Agreement {
     /// The format, and the header of CSV.
     layout: Option<(ResultFormat, String)>,
     edge: Option<EdgeRule>,
+    query: Option<String>,
     total: Option<u64>,
     /// The hash of the input, which a log of version 1 takes in another way.
     text: [Option<u64>; 2],
@@ -187,7 +188,9 @@ impl Agreement {
         Part { results: Results { reader, log, .. }, .. }: &Part,
     ) -> Result<(), &'static str> {
         let is_old = log.header.as_ref().is_some_and(|header| header.version == 1);
-        if !agrees(&mut self.layout, reader.format.map(|format| (format, reader.header.clone()))) {
+        if !agrees(&mut self.layout, reader.format.map(|format| (format, reader.header.clone())))
+            || !agrees(&mut self.query, log.header.as_ref().map(|it| it.query.clone()))
+        {
             Err("it has another format, or other columns, than the files before it")
         } else if !agrees(&mut self.edge, log.header.as_ref().map(|header| header.edge)) {
             Err("its edge rule is not that of the files before it")

@@ -149,7 +149,7 @@ pub fn pair(
     let mut results = Results::open(path)?;
     let (header, checkpoints) = (&results.log.header, std::mem::take(&mut results.log.checkpoints));
     let hashing = header.as_ref().map(|header| header.hashing).unwrap_or_default();
-    let mut pairs = Pairs {
+    let mut pairs = Pairing {
         boards: input.shard(Shard::WHOLE).records(),
         matcher: header.is_some().then(|| Matcher::new(hashing, results.shard, checkpoints)),
         results,
@@ -161,7 +161,7 @@ pub fn pair(
     Ok(std::iter::from_fn(move || pairs.next().inspect_err(|_| pairs.is_over = true).transpose()))
 }
 
-struct Pairs {
+struct Pairing {
     boards: Reader<'static>,
     matcher: Option<Matcher>,
     results: Results,
@@ -171,7 +171,7 @@ struct Pairs {
     is_over: bool,
 }
 
-impl Pairs {
+impl Pairing {
     fn next(&mut self) -> io::Result<Option<(Record, Option<Answer>)>> {
         while self.ready.is_empty() && !self.is_over {
             let batch = self.boards.next_batch();

@@ -1,5 +1,5 @@
-//! The threads of a run. One cuts the input into chunks, workers turn those into pieces of output,
-//! and the caller's thread hands the pieces on.
+//! The threads of a run. One cuts the input into chunks, workers turn those into result batches,
+//! and the caller's thread hands them on.
 
 use std::io::{self, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -11,12 +11,12 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::event::{Event, SlowBoard};
-use super::piece::Piece;
+use super::query::{Form, Query};
 use super::queue::Queue;
 use super::reorder::Reorder;
+use super::result_batch::ResultBatch;
 use super::sequencer::Sequencer;
 use super::tally::Tally;
-use super::task::{Form, Task};
 use super::worker::{Message, Shared, Worker};
 use crate::search::{Cancel, Limits, Options, Solver};
 use crate::threads::cannot_start;
@@ -30,13 +30,13 @@ const STACK_BYTES: usize = 4 << 20;
 pub type Feed = Box<dyn FnOnce(&Queue<'static>) + Send>;
 
 pub trait Sink {
-    /// Sees each piece as it comes in.
-    fn note(&mut self, _: &mut Piece) -> io::Result<()> {
+    /// Sees each result batch as it comes in.
+    fn note(&mut self, _: &mut ResultBatch) -> io::Result<()> {
         Ok(())
     }
 
     /// Takes it in its turn.
-    fn put(&mut self, piece: Piece) -> io::Result<()>;
+    fn put(&mut self, results: ResultBatch) -> io::Result<()>;
 
     /// Called before each wait.
     fn flush(&mut self) -> io::Result<()> {
@@ -46,12 +46,12 @@ pub trait Sink {
 
 pub struct Pipeline<'a> {
     pub options: &'a Options,
-    pub task: &'a Task,
+    pub query: &'a Query,
     pub deadline: Option<Instant>,
     pub fail_fast: bool,
     pub observer: &'a mut dyn FnMut(Event),
     pub sink: &'a mut dyn Sink,
-    /// Without one, pieces go out as they come.
+    /// Without one, result batches go out as they come.
     pub reorder: Option<Reorder>,
     pub tally: Tally,
     pub resumed: u64,
@@ -71,7 +71,8 @@ impl Pipeline<'_> {
         let queue = &Arc::new(Queue::new(self.options, self.deadline));
         let limits = Limits { deadline: self.deadline, ..solver.options().limits() };
         let (is_logged, sequencer) = (sequencer.store.is_some(), sequencer.into());
-        let shared = Shared { task: self.task, form, solver, limits, queue, sequencer, is_logged };
+        let shared =
+            Shared { query: self.query, form, solver, limits, queue, sequencer, is_logged };
         let slow: Vec<_> = (0..threads).map(|_| Mutex::new(None)).collect();
 
         // The reader is not scoped, as it may be stuck in a read from a terminal when the run ends.
@@ -137,8 +138,8 @@ impl Pipeline<'_> {
                 Err(_) => self.sink.flush().map(|()| messages.recv_timeout(TICK))?,
             };
             match message {
-                Ok(Message::Piece(piece)) => {
-                    if !self.pass_on(piece)? {
+                Ok(Message::Results(results)) => {
+                    if !self.pass_on(results)? {
                         return Ok(false);
                     }
                 }
@@ -162,18 +163,18 @@ impl Pipeline<'_> {
         }
     }
 
-    /// Takes in a piece, and writes all that can go out. Gives whether the run goes on.
-    fn pass_on(&mut self, mut piece: Piece) -> io::Result<bool> {
-        self.sink.note(&mut piece)?;
-        let mut next = Some(piece);
+    /// Takes in a result batch, and writes all that can go out. Gives whether the run goes on.
+    fn pass_on(&mut self, mut results: ResultBatch) -> io::Result<bool> {
+        self.sink.note(&mut results)?;
+        let mut next = Some(results);
         loop {
             if let Some(reorder) = &mut self.reorder {
-                next.into_iter().for_each(|piece| reorder.put(piece));
+                next.into_iter().for_each(|results| reorder.put(results));
                 next = reorder.take()?;
             }
-            let Some(mut piece) = next.take() else { return Ok(true) };
-            let (tally, resumed, error) = (piece.tally, piece.resumed, piece.error.take());
-            self.sink.put(piece)?;
+            let Some(mut results) = next.take() else { return Ok(true) };
+            let (tally, resumed, error) = (results.tally, results.resumed, results.error.take());
+            self.sink.put(results)?;
             self.tally.add_all(&tally);
             self.resumed += resumed;
             if let Some(error) = error {

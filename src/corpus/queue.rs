@@ -62,6 +62,7 @@ struct State<'a> {
     is_closed: bool,
 }
 
+#[derive(Default)]
 pub struct Queue<'a> {
     state: Mutex<State<'a>>,
     deadline: Option<Instant>,
@@ -78,17 +79,7 @@ pub struct Queue<'a> {
 impl<'a> Queue<'a> {
     pub fn new(options: &Options, deadline: Option<Instant>) -> Self {
         let (most_incoming, most_hard_bytes) = (options.thread_count() + 2, options.memory / 16);
-        let (state, for_reader, for_workers, has_new, has_hard) = Default::default();
-        Self {
-            state,
-            deadline,
-            most_incoming,
-            most_hard_bytes,
-            for_reader,
-            for_workers,
-            has_new,
-            has_hard,
-        }
+        Self { deadline, most_incoming, most_hard_bytes, ..Self::default() }
     }
 
     /// Adds some input, and waits until there is room for more. `false` if none is wanted.

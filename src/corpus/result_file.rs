@@ -9,8 +9,6 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::{Builder, JoinHandle};
-use std::time::{Duration, Instant};
 
 use fs_err::File;
 use parking_lot::Mutex;
@@ -19,16 +17,12 @@ use serde_json::json;
 
 use super::checkpoint::OTHER_INPUT;
 use super::log::{Contents, End, Header, Log, cannot_resume, note_cut_off};
-use super::piece::Piece;
 use super::pipeline::Sink;
-use super::settings::Settings;
+use super::result_batch::ResultBatch;
+use super::settings::RunSettings;
+use super::syncer::Syncer;
 use super::upgrade::upgrade;
 use crate::files::{is_log, log_path, refuse, replace, sync};
-
-/// The most work that a power cut can cost.
-const SYNC_INTERVAL: Duration = Duration::from_secs(2);
-/// So much is synced at once, which leaves little to wait for at the end.
-const SYNC_BYTES: usize = 1 << 21;
 
 /// What to do about a result file that exists already. Each starts one if there is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,10 +46,7 @@ pub struct ResultFile {
     /// For the bytes of the file that have better results now, the offset of those in the log.
     revisions: Vec<(Range<u64>, u64)>,
     cut_off: BTreeSet<u64>,
-    /// When the last sync began, the bytes since, and its thread.
-    synced: Instant,
-    unsynced: usize,
-    syncing: Option<JoinHandle<io::Result<()>>>,
+    syncer: Syncer,
 }
 
 impl ResultFile {
@@ -101,46 +92,30 @@ impl ResultFile {
         }
         let (file, log) =
             (File::options().append(true).create(true).open(path)?, Arc::new(log.into()));
-        let (path, cut_off, synced) = (path.into(), earlier.cut_off.clone(), Instant::now());
-        Ok((
-            Self {
-                path,
-                file,
-                log,
-                revisions: Vec::new(),
-                cut_off,
-                synced,
-                unsynced: 0,
-                syncing: None,
-            },
-            earlier,
-        ))
+        let (path, cut_off, syncer) = (path.into(), earlier.cut_off.clone(), Syncer::new());
+        Ok((Self { path, file, log, revisions: Vec::new(), cut_off, syncer }, earlier))
     }
 
-    pub fn log_run(&self, settings: &Settings) -> io::Result<()> {
+    pub fn log_run(&self, settings: &RunSettings) -> io::Result<()> {
         self.log.lock().append(&json!({ "run": settings })).map(drop)
     }
 
     /// Ends a run. If every board has a result, there are so many in all shards, with this hash.
     pub fn close(mut self, whole: Option<(u64, u64)>) -> io::Result<()> {
-        self.await_sync()?;
+        self.syncer.wait()?;
         self.revise()?;
         sync(&self.file)?;
         if let Some((total, text)) = whole {
             let end = End { total, text: Some(text), finished: self.cut_off.is_empty() };
             let mut log = self.log.lock();
             let contents = Contents::read(&mut log.file)?;
-            if end.finished && !contents.pieces.is_empty() {
-                // The file has all that the pieces say.
+            if end.finished && !contents.batches.is_empty() {
+                // The file has all that the result batches say.
                 return contents.write_anew(&self.path, |log| log.append(&end).map(drop)).map(drop);
             }
             log.append(&end)?;
         }
         sync(&self.log.lock().file)
-    }
-
-    fn await_sync(&mut self) -> io::Result<()> {
-        self.syncing.take().map_or(Ok(()), |thread| thread.join().expect("syncing does not panic"))
     }
 
     /// Replaces the file with a copy that has the better results.
@@ -153,7 +128,7 @@ impl ResultFile {
         let copy = replace(&self.path, |mut new| {
             for (bytes, offset) in &self.revisions {
                 io::copy(&mut (&old).take(bytes.start - copied), &mut new)?;
-                new.write_all(&self.log.lock().get::<Piece>(*offset)?.output)?;
+                new.write_all(&self.log.lock().get::<ResultBatch>(*offset)?.output)?;
                 copied = old.seek(SeekFrom::Start(bytes.end))?;
             }
             io::copy(&mut old, &mut new).map(drop)
@@ -164,34 +139,26 @@ impl ResultFile {
 
 impl Sink for ResultFile {
     /// What is not simply a new row is logged at once, even if it then waits for its turn.
-    fn note(&mut self, piece: &mut Piece) -> io::Result<()> {
-        if piece.is_revision || !piece.cut_off.is_empty() {
-            let offset = self.log.lock().append(piece)?;
-            self.revisions.extend(piece.replaces.clone().map(|bytes| (bytes, offset)));
-            note_cut_off(&mut self.cut_off, piece.places(), &piece.cut_off);
+    fn note(&mut self, results: &mut ResultBatch) -> io::Result<()> {
+        if results.is_revision || !results.cut_off.is_empty() {
+            let offset = self.log.lock().append(results)?;
+            self.revisions.extend(results.replaces.clone().map(|bytes| (bytes, offset)));
+            note_cut_off(&mut self.cut_off, results.places(), &results.cut_off);
         }
-        if piece.replaces.is_some() {
-            piece.output = Vec::new();
+        if results.replaces.is_some() {
+            results.output = Vec::new();
         }
         Ok(())
     }
 
-    fn put(&mut self, piece: Piece) -> io::Result<()> {
-        self.unsynced += piece.output.len();
-        let written = self.file.file_mut().write_all(&piece.output);
+    fn put(&mut self, results: ResultBatch) -> io::Result<()> {
+        self.syncer.unsynced += results.output.len();
+        let written = self.file.file_mut().write_all(&results.output);
         written.map_err(|error| refuse(&self.path, error.kind(), error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let is_due = self.unsynced >= SYNC_BYTES || self.synced.elapsed() >= SYNC_INTERVAL;
-        if is_due && self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
-            self.await_sync()?;
-            // On a thread of its own, so that no worker waits for the disk.
-            let files = [self.log.lock().file.try_clone()?, self.file.try_clone()?];
-            self.syncing = Some(Builder::new().spawn(move || files.iter().try_for_each(sync))?);
-            (self.synced, self.unsynced) = (Instant::now(), 0);
-        }
-        Ok(())
+        self.syncer.begin_if_due(|| Ok([self.log.lock().file.try_clone()?, self.file.try_clone()?]))
     }
 }
 
@@ -217,6 +184,7 @@ fn conflict(earlier: &Header, new: &Header) -> Option<String> {
             format!("it was made under the edge rule {}", earlier.edge)
         }
         _ if earlier.format != new.format => format!("it is in the {} format", earlier.format),
+        _ if earlier.query != new.query => format!("it was made by `{}`", earlier.query),
         _ if earlier.shard != new.shard => format!("it holds shard {}", earlier.shard),
         _ if earlier.size.zip(new.size).is_some_and(|(a, b)| a != b) => OTHER_INPUT.into(),
         _ => return None,

@@ -8,16 +8,16 @@ use std::time::{Duration, Instant};
 use super::checkpoint::Hashing;
 use super::event::Event;
 use super::log::{self, Contents, Header, cannot_resume};
-use super::piece::Piece;
 use super::pipeline::{Pipeline, Sink};
+use super::query::{Form, Query};
 use super::reorder::Reorder;
+use super::result_batch::ResultBatch;
 use super::result_file::{ResultFile, WriteMode};
 use super::sequencer::Sequencer;
-use super::settings::Settings;
+use super::settings::RunSettings;
 use super::source::Source;
 use super::stored::Store;
 use super::tally::Tally;
-use super::task::{Form, Task};
 use crate::files::{log_path, refuse};
 use crate::input::{Input, Record};
 use crate::results::ResultFormat;
@@ -32,19 +32,19 @@ use crate::search::{Options, Outcome};
 pub struct Run<'a> {
     options: Options,
     total_timeout: Option<Duration>,
-    task: Task,
+    query: Query,
     unordered: bool,
     fail_fast: bool,
     observer: Box<dyn FnMut(Event) + 'a>,
 }
 
-impl<'a> Run<'a> {
+impl Run<'_> {
     /// A run that goes on past bad records and reports to nobody.
     pub fn new(options: Options) -> Self {
         let observer = Box::new(|_: Event| ());
         Self {
             options,
-            task: Task::Solve,
+            query: Query::SOLVE,
             total_timeout: None,
             unordered: false,
             fail_fast: false,
@@ -53,8 +53,8 @@ impl<'a> Run<'a> {
     }
 
     /// What to write about each board, in place of its result.
-    pub fn task(self, task: Task) -> Self {
-        Self { task, ..self }
+    pub fn query(self, query: Query) -> Self {
+        Self { query, ..self }
     }
 
     /// Ends the run after the result of the first board that cannot be read.
@@ -63,8 +63,9 @@ impl<'a> Run<'a> {
     }
 
     /// Sends events to `observer`, on the calling thread.
-    pub fn observe(self, observer: impl FnMut(Event) + 'a) -> Self {
-        Self { observer: Box::new(observer), ..self }
+    pub fn observe<'b>(self, observer: impl FnMut(Event) + 'b) -> Run<'b> {
+        let Self { options, total_timeout, query, unordered, fail_fast, .. } = self;
+        Run { options, total_timeout, query, unordered, fail_fast, observer: Box::new(observer) }
     }
 
     /// The time for the whole run. At its end, the boards that were begun are unknown, and the later
@@ -93,7 +94,7 @@ impl<'a> Run<'a> {
         each: impl FnMut(&Record, Option<&Outcome>) -> io::Result<()>,
     ) -> io::Result<Tally> {
         let form = Form::Outcomes { has_records: true };
-        self.task(Task::Solve).drive(boards.into(), form, &mut Each(each))
+        self.query(Query::SOLVE).drive(boards.into(), form, &mut Each(each))
     }
 
     /// Writes each board's result to `out`, which is flushed whenever the run waits.
@@ -103,7 +104,7 @@ impl<'a> Run<'a> {
         format: ResultFormat,
         mut out: impl Write,
     ) -> io::Result<Tally> {
-        let table = self.task.table(format);
+        let table = self.query.table(format)?;
         if self.unordered && table.format == ResultFormat::Judge {
             return Err(io::Error::other(
                 "unordered results need the jsonl or csv format, which name their boards",
@@ -130,7 +131,7 @@ impl<'a> Run<'a> {
         input.exclude(path).and_then(|()| input.exclude(&log_path(path)))?;
         let own = || Some(Contents::beside(path).ok()?.header.filter(|_| path.exists())?.format);
         let format = format.into().or_else(own).or(ResultFormat::of_name(path)).unwrap_or_default();
-        let table = self.task.table(format);
+        let table = self.query.table(format)?;
         let (format, extension) =
             (table.format, path.extension().unwrap_or_default().to_ascii_lowercase());
         if self.unordered {
@@ -148,10 +149,17 @@ impl<'a> Run<'a> {
             ));
         }
         let (edge, shard, size) = (self.options.edge, input.shard.to_string(), input.size());
-        let header =
-            Header { version: log::VERSION, edge, format, shard, size, hashing: Hashing::Parallel };
+        let header = Header {
+            version: log::VERSION,
+            edge,
+            format,
+            shard,
+            size,
+            hashing: Hashing::Parallel,
+            query: self.query.name(),
+        };
         let (mut file, earlier) = ResultFile::open(path, header, mode)?;
-        let settings = Settings::of(&self.options);
+        let settings = RunSettings::of(&self.options);
         if let Some(other) = earlier.runs.last().filter(|other| **other != settings) {
             (self.observer)(Event::OtherSettings(other));
         }
@@ -187,7 +195,7 @@ impl<'a> Run<'a> {
         let (tally, resumed) = Default::default();
         Pipeline {
             options,
-            task: &self.task,
+            query: &self.query,
             deadline,
             fail_fast,
             observer,
@@ -210,8 +218,8 @@ const COMPRESSED: [&str; 8] = ["gz", "xz", "zst", "zstd", "bz2", "lz4", "zip", "
 struct Each<F>(F);
 
 impl<F: FnMut(&Record, Option<&Outcome>) -> io::Result<()>> Sink for Each<F> {
-    fn put(&mut self, piece: Piece) -> io::Result<()> {
-        let mut outcomes = piece.outcomes.into_iter();
+    fn put(&mut self, results: ResultBatch) -> io::Result<()> {
+        let mut outcomes = results.outcomes.into_iter();
         outcomes
             .try_for_each(|(record, it)| self.0(&record.expect("it was asked for"), it.as_ref()))
     }
@@ -220,8 +228,8 @@ impl<F: FnMut(&Record, Option<&Outcome>) -> io::Result<()>> Sink for Each<F> {
 struct Stream<W>(W);
 
 impl<W: Write> Sink for Stream<W> {
-    fn put(&mut self, piece: Piece) -> io::Result<()> {
-        self.0.write_all(&piece.output)
+    fn put(&mut self, results: ResultBatch) -> io::Result<()> {
+        self.0.write_all(&results.output)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -6,7 +6,7 @@ use crate::search::{Options, Strategy};
 
 /// The release, strategy and limits of a run that wrote to a result file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
+pub struct RunSettings {
     release: String,
     strategy: Strategy,
     pub(super) timeout: Option<f64>,
@@ -15,7 +15,7 @@ pub struct Settings {
     deterministic: bool,
 }
 
-impl Settings {
+impl RunSettings {
     pub(super) fn of(options: &Options) -> Self {
         Self {
             release: env!("CARGO_PKG_VERSION").into(),
@@ -29,7 +29,7 @@ impl Settings {
 }
 
 /// As a command line would give them.
-impl fmt::Display for Settings {
+impl fmt::Display for RunSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,

@@ -2,9 +2,9 @@
 
 use parking_lot::Mutex;
 
+use super::query::{Form, Query};
 use super::queue::{Incoming, Queue};
 use super::sequencer::Sequencer;
-use super::task::{Form, Task};
 use super::worker::{Message, Shared, Worker};
 use crate::input::{Numbering, Shard};
 use crate::puzzle::Board;
@@ -26,7 +26,7 @@ impl Solver {
         let queue = &Queue::new(self.options(), None);
         queue.finish(boards.chunks(TAKEN).map(Incoming::Boards));
         let shared = Shared {
-            task: &Task::Solve,
+            query: &Query::SOLVE,
             form: Form::Outcomes { has_records: false },
             solver: self,
             limits: self.options().limits(),
@@ -36,9 +36,9 @@ impl Solver {
         };
         let outcomes = Mutex::new(vec![None; boards.len()]);
         let keep = |message| {
-            if let Message::Piece(piece) = message {
-                let places = &mut outcomes.lock()[piece.start as usize..];
-                for (place, (_, outcome)) in places.iter_mut().zip(piece.outcomes) {
+            if let Message::Results(results) = message {
+                let places = &mut outcomes.lock()[results.start as usize..];
+                for (place, (_, outcome)) in places.iter_mut().zip(results.outcomes) {
                     *place = outcome;
                 }
             }

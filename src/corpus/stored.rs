@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use super::checkpoint::{Checkpoint, Matcher};
 use super::log::{Contents, Log, cannot_resume};
 use super::pairing::first_foreign;
-use super::piece::Piece;
+use super::result_batch::ResultBatch;
 use crate::files::log_path;
 use crate::input::Batch;
 use crate::puzzle::EdgeRule;
@@ -28,12 +28,12 @@ pub struct Stored {
 }
 
 impl Stored {
-    /// Notes in a `piece` what becomes of it, and gives its text unless the `new` row says more.
-    pub fn against(self, new: &Row, piece: &mut Piece) -> Option<Vec<u8>> {
-        piece.resumed += u64::from(self.is_final);
-        piece.is_revision |= !self.is_final || matches!(self.in_file, Some((_, false)));
+    /// Notes in `results` what becomes of it, and gives its text unless the `new` row says more.
+    pub fn against(self, new: &Row, results: &mut ResultBatch) -> Option<Vec<u8>> {
+        results.resumed += u64::from(self.is_final);
+        results.is_revision |= !self.is_final || matches!(self.in_file, Some((_, false)));
         if let Some((bytes, _)) = self.in_file {
-            piece.replaces.get_or_insert(bytes.clone()).end = bytes.end;
+            results.replaces.get_or_insert(bytes.clone()).end = bytes.end;
         }
         (self.is_final || self.answer.rank > new.rank()).then_some(self.answer.text)
     }
@@ -53,8 +53,8 @@ pub struct Store {
     /// Until its last usable row, and the bytes up to the end of the latest.
     rows: Option<AnswerReader<'static>>,
     kept: u64,
-    /// The pieces of the log that have not been reached, the first last, and the rows of the others.
-    pieces: Vec<(Range<u64>, u64)>,
+    /// The log's result batches that lie ahead, the next one last, and the rows of those reached.
+    batches: Vec<(Range<u64>, u64)>,
     waiting: BTreeMap<u64, Answer>,
     cut_off: BTreeSet<u64>,
 }
@@ -65,11 +65,11 @@ impl Store {
         (log, earlier): (Arc<Mutex<Log>>, Contents),
         retries_unknown: bool,
     ) -> io::Result<Self> {
-        let (covered, Contents { header, checkpoints, mut pieces, cut_off, .. }) =
+        let (covered, Contents { header, checkpoints, mut batches, cut_off, .. }) =
             (earlier.covered(), earlier);
         let header = header.expect("the log has been begun");
         let shard = header.shard.parse().map_err(io::Error::other)?;
-        pieces.sort_by_key(|(places, _)| std::cmp::Reverse(places.start));
+        batches.sort_by_key(|(places, _)| std::cmp::Reverse(places.start));
         let mut store = Self {
             path: path.into(),
             table: table.clone(),
@@ -81,7 +81,7 @@ impl Store {
             logged: covered,
             rows: Some(AnswerReader::of_text(&path.display().to_string(), File::open(path)?)),
             kept: 0,
-            pieces,
+            batches,
             waiting: BTreeMap::new(),
             cut_off,
         };
@@ -131,8 +131,8 @@ impl Store {
     }
 
     fn take(&mut self, place: u64) -> io::Result<Option<Stored>> {
-        while let Some((_, offset)) = self.pieces.pop_if(|(places, _)| places.start <= place) {
-            let Piece { start, output, .. } = self.log.lock().get(offset)?;
+        while let Some((_, offset)) = self.batches.pop_if(|(places, _)| places.start <= place) {
+            let ResultBatch { start, output, .. } = self.log.lock().get(offset)?;
             let header = self.table.header();
             let rows = AnswerReader::of_text("", header.as_bytes().chain(&output[..]));
             for (place, answer) in (start..).zip(rows.map_while(Result::ok)) {

@@ -9,8 +9,8 @@ use std::path::Path;
 use fs_err::{self as fs, File};
 
 use super::log::{Contents, Header, Log, VERSION};
-use super::piece::Piece;
-use super::settings::Settings;
+use super::result_batch::ResultBatch;
+use super::settings::RunSettings;
 use crate::files::with_suffix;
 use crate::results::{Answer, AnswerReader, ResultFormat, Table};
 use crate::search::{Limit, Status};
@@ -42,11 +42,11 @@ pub fn upgrade(results: &Path, old: &Contents, size: Option<u64>) -> io::Result<
         if let Ok(file) = File::open(&pending) {
             let mut is_ours = file.metadata()?.len() == 0;
             for line in BufReader::new(file).split(b'\n') {
-                let Ok(piece) = serde_json::from_slice::<Piece>(&line?) else { break };
+                let Ok(batch) = serde_json::from_slice::<ResultBatch>(&line?) else { break };
                 let text = io::Cursor::new(
-                    [Table::of_results(format).header().into(), piece.output].concat(),
+                    [Table::of_results(format).header().into(), batch.output].concat(),
                 );
-                is_ours |= add(log, piece.start, &mut rows(text, format), true)? > 0;
+                is_ours |= add(log, batch.start, &mut rows(text, format), true)? > 0;
             }
             emptied.extend(is_ours.then_some(&pending));
         }
@@ -78,26 +78,26 @@ fn add_rows(
     start: u64,
     rows: &mut dyn Iterator<Item = Answer>,
     keeps_all: bool,
-    runs: &[Settings],
+    runs: &[RunSettings],
 ) -> io::Result<u64> {
     let mut end = start;
     while let chunk @ [_, ..] = &rows.take(1024).collect::<Vec<_>>()[..] {
-        let mut piece = Piece::at(end);
+        let mut batch = ResultBatch::at(end);
         for row in chunk {
-            piece.tally.add(row.status);
-            piece.output.extend(&row.text);
-            piece.cut_off.extend(was_cut_off(row, runs).then_some(end));
+            batch.tally.add(row.status);
+            batch.output.extend(&row.text);
+            batch.cut_off.extend(was_cut_off(row, runs).then_some(end));
             end += 1;
         }
-        if keeps_all || !piece.cut_off.is_empty() {
-            log.append(&piece)?;
+        if keeps_all || !batch.cut_off.is_empty() {
+            log.append(&batch)?;
         }
     }
     Ok(end - start)
 }
 
 /// Whether a board is unknown although it has reached no limit of its own, in any of the `runs`.
-fn was_cut_off(row: &Answer, runs: &[Settings]) -> bool {
+fn was_cut_off(row: &Answer, runs: &[RunSettings]) -> bool {
     let timeout = runs.iter().filter_map(|run| run.timeout).fold(f64::INFINITY, f64::min);
     let is_short = match &row.outcome {
         Some(it) => {

@@ -13,14 +13,15 @@ use parking_lot::Mutex;
 
 use super::checkpoint;
 use super::event::SlowBoard;
-use super::piece::Piece;
+use super::query::{Form, Found, Query};
 use super::queue::{Incoming, Job, Open, Placed, Queue};
+use super::result_batch::ResultBatch;
 use super::sequencer::{Parsed, Sequencer};
 use super::stored::Stored;
-use super::task::{Form, Found, Task};
 use crate::input::{Batch, Record, RecordRef};
+use crate::puzzle::Boards;
 use crate::results::Row;
-use crate::search::{Limit, Limits, Outcomes, Progress, Request, Solver, Status};
+use crate::search::{Limit, Limits, Outcomes, Progress, Request, Solver, Status, hardness};
 
 /// Long enough that setting a board aside costs little of it.
 const FIRST_SLICE: Duration = Duration::from_millis(20);
@@ -30,13 +31,13 @@ const LONGEST_SLICE: Duration = Duration::from_secs(4);
 const LONG_SEARCH: Duration = Duration::from_secs(5);
 
 pub enum Message {
-    Piece(Piece),
+    Results(ResultBatch),
     LongSearch(Record),
 }
 
 /// What the workers of a run share.
 pub struct Shared<'a, 'b> {
-    pub task: &'a Task,
+    pub query: &'a Query,
     pub form: Form,
     pub solver: &'a Solver,
     pub limits: Limits<'a>,
@@ -126,51 +127,57 @@ impl<'a, 'b> Worker<'a, 'b> {
 
     /// Searches the boards of a batch together, and queues those that stay open.
     fn work_on_batch(&mut self, Placed { start, batch, stored }: Placed) -> io::Result<()> {
-        let Shared { task, solver, limits, queue, .. } = *self.shared;
+        let Shared { query, solver, limits, queue, .. } = *self.shared;
         let is_wanted = |at: usize| !matches!(stored.get(at), Some(Some(it)) if it.is_final);
         let wanted = (!stored.is_empty())
             .then(|| batch.select((0..batch.len()).filter(|&at| is_wanted(at))));
-        task.search_batch(
-            solver,
-            &wanted.as_ref().unwrap_or(&batch).boards,
-            limits,
-            &mut self.outcomes,
-        );
+        let boards = &wanted.as_ref().unwrap_or(&batch).boards;
+        let (mut found, hardness) =
+            (query.search_batch(solver, boards, limits, &mut self.outcomes), self.hardness(boards));
 
-        let (mut piece, mut open, mut searched) = (Piece::at(start), Vec::new(), 0..);
+        let (mut results, mut open, mut searched) = (ResultBatch::at(start), Vec::new(), 0..);
         let mut stored = stored.into_iter();
         for ((at, record), place) in batch.iter().enumerate().zip(start..) {
             let stored = stored.next().flatten();
             let is_final = stored.as_ref().is_some_and(|stored| stored.is_final);
-            match (!is_final).then(|| searched.next()).flatten().zip(record.board.ok()) {
-                None => self.add(&mut piece, record, stored, Origin::None),
-                Some((at, _))
-                    if matches!(task, Task::Solve)
-                        && self.outcomes[at].status != Status::Unknown =>
-                {
-                    self.add(&mut piece, record, stored, Origin::Batch(&self.outcomes, at));
+            let searched = (!is_final).then(|| searched.next()).flatten().zip(record.board.ok());
+            let origin = match searched {
+                None => Ok(Origin::None),
+                Some((at, _)) if !found.is_empty() => {
+                    found[at].take().map(Origin::Alone).ok_or(None)
                 }
-                Some((searched, board)) => {
-                    let search = matches!(task, Task::Solve)
-                        .then(|| self.outcomes.get(searched, board, solver.options().edge).err());
+                Some((at, _)) if self.outcomes[at].status != Status::Unknown => {
+                    Ok(Origin::Batch(&self.outcomes, at))
+                }
+                Some((at, board)) => {
+                    let outcome = self.outcomes.get(at, board, solver.options().edge);
+                    outcome.map(|outcome| Origin::Alone(Found::Outcome(outcome))).map_err(Some)
+                }
+            };
+            match origin {
+                Ok(origin) => {
+                    let hardness = searched.and_then(|(at, _)| hardness.get(at).copied());
+                    self.add(&mut results, record, stored, origin, hardness);
+                }
+                Err(search) => {
                     let placed =
                         Placed { start: place, batch: batch.select([at]), stored: vec![stored] };
-                    open.push(Open { placed, search: search.flatten() });
-                    self.send(std::mem::replace(&mut piece, Piece::at(place + 1)))?;
+                    open.push(Open { placed, search });
+                    self.send(std::mem::replace(&mut results, ResultBatch::at(place + 1)))?;
                 }
             }
-            if piece.error.is_some() {
-                self.send(std::mem::replace(&mut piece, Piece::at(place + 1)))?;
+            if results.error.is_some() {
+                self.send(std::mem::replace(&mut results, ResultBatch::at(place + 1)))?;
             }
         }
         queue.add_open(open);
         self.spare = batch;
-        self.send(piece)
+        self.send(results)
     }
 
     /// Searches a board for a slice, or if it is hard, for as long as no other waits. Gives the time.
     fn work_on_board(&mut self, open: Open) -> io::Result<Duration> {
-        let Shared { task, solver, limits, queue, .. } = *self.shared;
+        let Shared { query, solver, limits, queue, .. } = *self.shared;
         let (had, Open { mut placed, search }) = (open.elapsed(), open);
         let (record, is_hard) = (placed.batch.get(0), had >= FIRST_SLICE);
         let slice_end = if is_hard { had + had.min(LONGEST_SLICE) } else { FIRST_SLICE };
@@ -192,18 +199,29 @@ impl<'a, 'b> Worker<'a, 'b> {
             if is_over || meanwhile.is_err() { Request::Suspend } else { Request::Continue }
         };
         let board = record.board.expect("only boards are left open").to_board();
-        let result = task.search(solver, &board, limits, search, &mut poll);
+        let result = query.search(solver, &board, limits, search, &mut poll);
         self.slow.lock().take_if(|_| is_hard);
         meanwhile?;
         match result {
             Ok(found) if found.limit() == Some(Limit::Cancelled) => Err(ErrorKind::Interrupted)?,
             Ok(found) => {
-                let mut piece = Piece::at(placed.start);
+                let mut results = ResultBatch::at(placed.start);
                 if found.limit() == Some(Limit::Timeout) && limits.is_late() {
-                    piece.cut_off.push(placed.start);
+                    results.cut_off.push(placed.start);
                 }
-                self.add(&mut piece, record, placed.stored.pop().flatten(), Origin::Alone(found));
-                self.send(piece)?;
+                let hardness = results
+                    .cut_off
+                    .is_empty()
+                    .then(|| self.hardness(&placed.batch.boards).pop())
+                    .flatten();
+                self.add(
+                    &mut results,
+                    record,
+                    placed.stored.pop().flatten(),
+                    Origin::Alone(found),
+                    hardness,
+                );
+                self.send(results)?;
             }
             Err(search) => {
                 if search.elapsed() < slice_end {
@@ -216,17 +234,30 @@ impl<'a, 'b> Worker<'a, 'b> {
         Ok(has_had - had)
     }
 
-    /// Adds the result of a board to a piece, unless the one that is `stored` says more.
+    /// Of each board, if the query asks for it.
+    fn hardness(&self, boards: &Boards) -> Vec<f64> {
+        let is_wanted = matches!(self.shared.query, Query::Solve { hardness: true, .. });
+        if is_wanted { hardness(boards, self.shared.solver.options().edge) } else { Vec::new() }
+    }
+
+    /// Adds the result of a board to a result batch, unless the one that is `stored` says more.
     #[inline(always)]
-    fn add(&self, piece: &mut Piece, record: RecordRef, stored: Option<Stored>, origin: Origin) {
+    fn add(
+        &self,
+        results: &mut ResultBatch,
+        record: RecordRef,
+        stored: Option<Stored>,
+        origin: Origin,
+        hardness: Option<f64>,
+    ) {
         let edge = self.shared.solver.options().edge;
         let status = match &origin {
             Origin::None => stored.as_ref().map_or(Status::Invalid, |stored| stored.answer.status),
             Origin::Batch(outcomes, at) => outcomes[*at].status,
             Origin::Alone(found) => found.status(),
         };
-        piece.tally.add(status);
-        piece.error = record.board.err().cloned();
+        results.tally.add(status);
+        results.error = record.board.err().cloned();
         let table = match &self.shared.form {
             Form::Rows(table) => table,
             Form::Outcomes { has_records } => {
@@ -235,12 +266,12 @@ impl<'a, 'b> Worker<'a, 'b> {
                     (Origin::Alone(Found::Outcome(outcome)), _) => Some(outcome),
                     _ => None,
                 };
-                return piece.outcomes.push((has_records.then(|| record.to_record()), outcome));
+                return results.outcomes.push((has_records.then(|| record.to_record()), outcome));
             }
         };
         let mut row = Row { edge: Some(edge), ..Row::default() };
         row.set_record(record);
-        if matches!(self.shared.task, Task::Inspect) {
+        if matches!(self.shared.query, Query::Inspect | Query::Solve { board: true, .. }) {
             row.set_facts(record);
         }
         match (&origin, record.board) {
@@ -254,14 +285,15 @@ impl<'a, 'b> Worker<'a, 'b> {
             (Origin::Alone(found), _) => found.set_in(&mut row, table),
             _ => {}
         }
-        match stored.and_then(|stored| stored.against(&row, piece)) {
-            Some(text) => piece.output.extend(text),
-            None => table.write(&row, &mut piece.output),
+        row.log10_nodes = hardness.or(row.log10_nodes);
+        match stored.and_then(|stored| stored.against(&row, results)) {
+            Some(text) => results.output.extend(text),
+            None => table.write(&row, &mut results.output),
         }
     }
 
-    fn send(&self, piece: Piece) -> io::Result<()> {
-        let is_taken = piece.tally.total() == 0 || (self.out)(Message::Piece(piece));
+    fn send(&self, results: ResultBatch) -> io::Result<()> {
+        let is_taken = results.tally.total() == 0 || (self.out)(Message::Results(results));
         is_taken.then_some(()).ok_or(ErrorKind::Interrupted.into())
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::error::{InputError, LineError};
+use super::error::InputError;
 use super::record::Record;
 use super::shard::Shard;
 use crate::puzzle::{Board, BoardRef, Boards};
@@ -100,7 +100,7 @@ impl Batch {
     }
 
     /// Adds what a parser has read from the batch's file, on some `line`. It has no index yet.
-    pub fn add(&mut self, line: u64, board: Result<Board, LineError>) {
+    pub fn add(&mut self, line: u64, board: Result<Board, InputError>) {
         match board {
             Ok(board) => self.push_board(0, line, &board),
             Err(error) => {

@@ -11,7 +11,7 @@ use super::batch::Batch;
 use super::board_format::BoardFormat;
 use super::decode::{Bytes, Decoded, as_text};
 use super::detect::Hints;
-use super::error::LineError;
+use super::error::InputError;
 use super::numbering::Notes;
 use super::parser::Parser;
 use crate::puzzle::Board;
@@ -35,7 +35,7 @@ pub struct Chunk {
     length: usize,
     visible: usize,
     /// What comes after its boards.
-    error: Option<LineError>,
+    error: Option<InputError>,
     ends_file: bool,
     spares: Spares,
     /// The share of all the input that has been read, if that is known.
@@ -47,11 +47,10 @@ impl Chunk {
     pub fn parse(mut self, batch: &mut Batch) -> Notes {
         let mut notes = Notes { ends_file: self.ends_file, ..Notes::default() };
         batch.reset(Some(self.file));
-        // After a failure to read, the last board may be cut short, so it does not count.
-        let is_whole = self.ends_file && self.error.is_none();
         let text = as_text(&mut self.buffer[..self.visible]);
-        self.parser.parse((text, self.length, is_whole), batch, &mut notes);
-        self.error.into_iter().for_each(|error| batch.add(error.line, Err(error)));
+        self.parser.parse(text, self.length, batch, &mut notes);
+        let error = self.error.or_else(|| self.parser.unfinished().filter(|_| self.ends_file));
+        error.into_iter().for_each(|error| batch.add(error.line, Err(error)));
         self.spares.lock().push(self.buffer);
         notes
     }
@@ -129,7 +128,7 @@ impl Cutter<'_> {
                 return Ok(Chunk { ends_file, ..self.take(length, parser) });
             } else if self.filled == MAX_BOARD {
                 let error =
-                    LineError::new(self.parser.lines + 1, "no board ends within 1 MiB from here");
+                    InputError::new(self.parser.lines + 1, "no board ends within 1 MiB from here");
                 let parser = self.parser.after_refusing(self.lines_before(self.filled) + 1);
                 (self.filled, self.is_in_overlong_line) = (0, true);
                 return Ok(Chunk { error: Some(error), ..self.take(0, parser) });
@@ -160,9 +159,7 @@ impl Cutter<'_> {
         let skipped = (start > 0).then(|| self.parser.after(self.lines_before(start)));
         let mut parser = skipped.unwrap_or_else(|| self.parser.clone());
         let tail = as_text(&mut self.buffer[start..end]);
-        let passed =
-            parser.parse((tail, tail.len(), false), &mut self.scratch, &mut Notes::default());
-        (start + passed, parser)
+        (start + parser.pass_settled(tail, &mut self.scratch), parser)
     }
 
     /// Makes a chunk of the first `length` bytes, after which the parser is `next`.
@@ -188,7 +185,7 @@ impl Cutter<'_> {
 
     fn fail(&mut self, error: io::Error) -> Chunk {
         let line = self.parser.lines + self.lines_before(self.filled) + 1;
-        let error = Some(LineError::new(line, format_args!("cannot read: {error}")));
+        let error = Some(InputError::new(line, format_args!("cannot read: {error}")));
         Chunk { error, ends_file: true, ..self.take(0, Parser::default()) }
     }
 

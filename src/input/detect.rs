@@ -27,7 +27,7 @@ pub fn detect(tidy: &mut Tidy, hints: Hints) -> BoardFormat {
     let (mut has_rows, mut has_dots, mut numbers) = (false, false, 0);
     for _ in 0..MAX_LINES {
         while ahead.skip_comment() {}
-        let text = Some(ahead.cursor.head()).filter(|text| !is_fence(text)).unwrap_or_default();
+        let text = Some(ahead.scanner.head()).filter(|text| !is_fence(text)).unwrap_or_default();
         let leading = words(text).take(2).take_while(|word| is_integer(word)).count();
         numbers = if leading > 0 { numbers + leading } else { 0 };
         // After something that is clearly a row, only a whole size outweighs it: a stray comma or
@@ -48,7 +48,7 @@ pub fn detect(tidy: &mut Tidy, hints: Hints) -> BoardFormat {
             }
             _ => None,
         };
-        if found.is_some() || ahead.cursor.take_line().is_none() {
+        if found.is_some() || ahead.scanner.take_line().is_none() {
             break;
         }
         let row = text.split('#').next().unwrap_or_default();
@@ -70,7 +70,7 @@ fn is_json(text: &str) -> bool {
 
 /// Whether a sheet begins at the line `ahead`, and not something else that looks the same.
 fn find_sheet(tidy: &mut Tidy, mut ahead: Tidy, hints: Hints) -> bool {
-    let (number, line) = (ahead.cursor.line, ahead.cursor.take_line().unwrap_or_default());
+    let (number, line) = (ahead.scanner.line, ahead.scanner.take_line().unwrap_or_default());
     let Some(sheet) = Sheet::of(line) else { return false };
     let fields: Vec<_> = sheet.fields(line).collect();
     let is_sheet = match sheet.separator {

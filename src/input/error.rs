@@ -13,11 +13,20 @@ use super::text::printable;
 #[error("{}:{line}: {}", printable(.file), printable(.cause))]
 pub struct InputError {
     file: Arc<str>,
-    line: u64,
-    cause: String,
+    pub(super) line: u64,
+    pub(super) cause: String,
 }
 
 impl InputError {
+    /// An error on some `line`. A parser does not know the file's name, which is added later.
+    pub(crate) fn new(line: u64, cause: impl Display) -> Self {
+        Self { file: Arc::default(), line, cause: cause.to_string() }
+    }
+
+    pub(crate) fn in_file(self, file: &Arc<str>) -> Self {
+        Self { file: Arc::clone(file), ..self }
+    }
+
     /// The name of the file, or `<stdin>`.
     pub fn file(&self) -> &str {
         &self.file
@@ -31,23 +40,6 @@ impl InputError {
     /// What is wrong there.
     pub fn cause(&self) -> &str {
         &self.cause
-    }
-}
-
-/// An [`InputError`] from a parser, which does not know the file's name.
-#[derive(Debug)]
-pub struct LineError {
-    pub line: u64,
-    pub cause: String,
-}
-
-impl LineError {
-    pub fn new(line: u64, cause: impl Display) -> Self {
-        Self { line, cause: cause.to_string() }
-    }
-
-    pub fn in_file(self, file: &Arc<str>) -> InputError {
-        InputError { file: Arc::clone(file), line: self.line, cause: self.cause }
     }
 }
 

@@ -1,9 +1,9 @@
 //! Bare rows, with a blank line between boards.
 
-use super::error::LineError;
+use super::error::InputError;
 use super::rectangle::{Clean, Rectangle};
 use super::text::{excerpt, is_blank};
-use super::tidy::{Row, Tidy};
+use super::tidy::{GridRow, Tidy};
 use crate::puzzle::Board;
 
 /// The board at the start of `text`, if it has only its rows and a blank line, and surely no title.
@@ -19,17 +19,17 @@ pub fn clean(text: &[u8]) -> Option<Clean<'static>> {
 }
 
 /// Reads a board, up to the blank line after it or up to its first error.
-pub fn read(tidy: &mut Tidy) -> Result<Board, LineError> {
-    let (first, mut piles, mut height) = (tidy.cursor, Vec::new(), 0);
-    while let Some(Row { line, text, cells }) = tidy.take_row().filter(|row| !row.is_blank()) {
-        let cells = cells.map_err(|cause| LineError::new(line, cause))?;
+pub fn read(tidy: &mut Tidy) -> Result<Board, InputError> {
+    let (first, mut piles, mut height) = (tidy.scanner, Vec::new(), 0);
+    while let Some(GridRow { line, text, cells }) = tidy.take_row().filter(|row| !row.is_blank()) {
+        let cells = cells.map_err(|cause| InputError::new(line, cause))?;
         (tidy.width, height) =
             (if height == 0 { cells.chars().count() } else { tidy.width }, height + 1);
         Board::read_row(&cells, tidy.width, &mut piles)
             .and_then(|()| Board::check_size(tidy.width, height))
             .map_err(|error| match text.contains(is_blank) {
-                true => LineError::new(line, format_args!("{error}, in {}", excerpt(text))),
-                false => LineError::new(line, error),
+                true => InputError::new(line, format_args!("{error}, in {}", excerpt(text))),
+                false => InputError::new(line, error),
             })?;
     }
     // A word in lower case cannot be told from a row that is full of piles.

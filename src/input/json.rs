@@ -9,6 +9,7 @@ use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::decode::NOT_UTF8;
+use super::text::{json_string, printable_json};
 
 /// Gives `each` field of the object at the start of `text`. Returns the length of the object.
 #[inline]
@@ -49,6 +50,18 @@ pub fn text(value: &str) -> Cow<'_, str> {
         Some(inside) => serde_json::from_str::<String>(value).map_or(inside.into(), Cow::from),
         None => value.into(),
     }
+}
+
+/// Appends each field of an `object` after a comma, unless its name `is_taken`.
+pub fn copy_fields(object: &str, is_taken: impl Fn(&str) -> bool, out: &mut Vec<u8>) {
+    // It has been read as an object before.
+    let _ = read_object(object, |name, value| {
+        if !is_taken(name) {
+            // JSON allows these only between its tokens.
+            let value = printable_json(&value.get().replace(['\n', '\t'], ""));
+            out.extend(format!(",{}:{value}", json_string(name)).as_bytes());
+        }
+    });
 }
 
 /// Where a `part` of `text` begins.

@@ -3,10 +3,10 @@
 use serde_json::value::RawValue;
 
 use super::batch::Batch;
-use super::cursor::Cursor;
-use super::error::LineError;
+use super::error::InputError;
 use super::json;
 use super::rectangle::{Clean, Rectangle};
+use super::scanner::Scanner;
 use super::text::is_integer;
 use crate::puzzle::Board;
 
@@ -36,10 +36,10 @@ fn after<'a>(text: &'a str, token: &str) -> Option<&'a str> {
     text.strip_prefix(token).map(|rest| rest.strip_prefix(' ').unwrap_or(rest))
 }
 
-/// Adds the board of the object at the `cursor`, or the reason why that object is no board. It fails,
+/// Adds the board of the object at the `scanner`, or the reason why that object is no board. It fails,
 /// and passes one character, if there is no object.
-pub fn read(cursor: &mut Cursor, batch: &mut Batch) -> Result<(), LineError> {
-    let (start, is_comment) = (*cursor, |line: &str| line.trim_start().starts_with('#'));
+pub fn read(scanner: &mut Scanner, batch: &mut Batch) -> Result<(), InputError> {
+    let (start, is_comment) = (*scanner, |line: &str| line.trim_start().starts_with('#'));
     let length = read_object(start, batch).or_else(|error| {
         if !start.rest.lines().nth(error.line().saturating_sub(1)).is_some_and(is_comment) {
             return Err(error);
@@ -48,9 +48,9 @@ pub fn read(cursor: &mut Cursor, batch: &mut Batch) -> Result<(), LineError> {
         let blank =
             |line: &str| if is_comment(line) { " ".repeat(line.len()) } else { line.into() };
         let rest = start.rest.split('\n').map(blank).collect::<Vec<_>>().join("\n");
-        read_object(Cursor { rest: &rest, ..start }, batch)
+        read_object(Scanner { rest: &rest, ..start }, batch)
     });
-    cursor
+    scanner
         .advance(*length.as_ref().unwrap_or(&start.rest.chars().next().map_or(0, char::len_utf8)));
     length.map(drop).map_err(|error| {
         // More of the text may mend an error at its very end, such as half a number.
@@ -62,7 +62,7 @@ pub fn read(cursor: &mut Cursor, batch: &mut Batch) -> Result<(), LineError> {
     })
 }
 
-fn read_object(start: Cursor, batch: &mut Batch) -> serde_json::Result<usize> {
+fn read_object(start: Scanner, batch: &mut Batch) -> serde_json::Result<usize> {
     let (mut id, mut rows, mut has_others, mut is_doubled) = (None, None, false, false);
     let length = json::read_object(start.rest, |name, value| match name {
         "id" => is_doubled |= id.replace(value).is_some(),

@@ -1,6 +1,6 @@
 //! The contest's format: width, height and rows, with any white space between.
 
-use super::error::LineError;
+use super::error::InputError;
 use super::rectangle::{Clean, Rectangle};
 use super::text::{could_be_row, excerpt, is_integer, is_size};
 use super::tidy::Tidy;
@@ -30,22 +30,22 @@ fn clean_side(text: &[u8]) -> Option<(usize, &[u8], u64)> {
 }
 
 /// Reads a board. `None` at the zeros with which contests often end their input.
-pub fn read(tidy: &mut Tidy) -> Option<Result<Board, LineError>> {
-    let (first, cursor, mut ahead) = (tidy.word(), tidy.cursor, tidy.ahead());
+pub fn read(tidy: &mut Tidy) -> Option<Result<Board, InputError>> {
+    let (first, scanner, mut ahead) = (tidy.word(), tidy.scanner, tidy.ahead());
     let (mut numbers, mut are_zeros) = (0, true);
     while numbers < 4 && is_integer(ahead.word()) {
         (numbers, are_zeros) = (numbers + 1, are_zeros & (ahead.take_word() == "0"));
     }
     let is_over = numbers < 4 && ahead.word().is_empty();
     let cause = match numbers {
-        _ if is_over && are_zeros => return (tidy.cursor = ahead.cursor, None).1,
+        _ if is_over && are_zeros => return (tidy.scanner = ahead.scanner, None).1,
         _ if is_over || numbers == 4 => {
             "expected a width, a height and then rows, which have '.' and letters for cells, not digits"
                 .into()
         }
         2 => return Some(read_sized(tidy)),
         0 => {
-            let (found, is_after_board) = (cursor.head(), tidy.width > 0);
+            let (found, is_after_board) = (scanner.head(), tidy.width > 0);
             let hint = match is_after_board && could_be_row(found) {
                 true => " (has the board above more rows than its height says?)",
                 false => "",
@@ -58,19 +58,19 @@ pub fn read(tidy: &mut Tidy) -> Option<Result<Board, LineError>> {
         ),
     };
     tidy.take_word();
-    Some(Err(cursor.error(cause)))
+    Some(Err(scanner.error(cause)))
 }
 
-fn read_sized(tidy: &mut Tidy) -> Result<Board, LineError> {
-    let (first, width, height) = (tidy.cursor, side(tidy, "width"), side(tidy, "height"));
+fn read_sized(tidy: &mut Tidy) -> Result<Board, InputError> {
+    let (first, width, height) = (tidy.scanner, side(tidy, "width"), side(tidy, "height"));
     let (width, height, mut piles) = (width?, height?, Vec::new());
     tidy.width = width;
-    let mut last = tidy.cursor;
+    let mut last = tidy.scanner;
     for row in 0..height {
         if tidy.word().is_empty() || is_size(tidy.word()) {
             return Err(last.error(format!("the board ends after {row} of its {height} rows")));
         }
-        last = tidy.cursor;
+        last = tidy.scanner;
         Board::read_row(&tidy.take_cells(), width, &mut piles).map_err(|error| {
             let is_swapped =
                 row == 0 && error == BoardError::RowLength { expected: width, found: height };
@@ -82,9 +82,9 @@ fn read_sized(tidy: &mut Tidy) -> Result<Board, LineError> {
     Board::new(width, height, piles).map_err(|error| first.error(error))
 }
 
-fn side(tidy: &mut Tidy, name: &str) -> Result<usize, LineError> {
+fn side(tidy: &mut Tidy, name: &str) -> Result<usize, InputError> {
     let word = tidy.take_word();
     let side = word.parse().ok().filter(|side| (1..=Board::MAX_SIDE).contains(side));
     let cause = || format!("the {name} must be from 1 to 128, not {}", excerpt(word));
-    side.ok_or_else(|| tidy.cursor.error(cause()))
+    side.ok_or_else(|| tidy.scanner.error(cause()))
 }

@@ -6,7 +6,6 @@
 
 mod batch;
 mod board_format;
-mod cursor;
 mod cutter;
 mod decode;
 mod detect;
@@ -23,6 +22,7 @@ mod parser;
 mod reader;
 mod record;
 mod rectangle;
+mod scanner;
 mod shard;
 mod sheet;
 pub mod text;
@@ -33,7 +33,7 @@ pub use batch::{Batch, RecordRef};
 pub use board_format::BoardFormat;
 pub use cutter::Chunk;
 pub use decode::{Bytes, Decoded, as_text};
-pub use error::{InputError, LineError, Warning};
+pub use error::{InputError, Warning};
 pub use files::Input;
 pub use numbering::{Notes, Numbering};
 pub use reader::{Reader, parse};

@@ -1,7 +1,7 @@
 //! What needs the batches of an input in order: their indices, and the warnings about each file.
 
 use super::batch::Batch;
-use super::error::{LineError, Warning, WarningHandler};
+use super::error::{InputError, Warning, WarningHandler};
 use super::text::excerpt;
 
 /// A file that has more usually has the same one for every board.
@@ -10,7 +10,7 @@ const MOST_WARNINGS: usize = 20;
 /// What the parser has found in a chunk beside its boards.
 #[derive(Default)]
 pub struct Notes {
-    pub(super) warnings: Vec<LineError>,
+    pub(super) warnings: Vec<InputError>,
     /// The number of boards that the file says it has, after its line.
     pub(super) count: Option<(u64, String)>,
     pub(super) ends_file: bool,
@@ -43,9 +43,9 @@ impl Numbering {
         {
             let count = excerpt(&count);
             let cause = format!("{count} is read as the number of boards, but there are {boards}");
-            warnings.push(LineError { line, cause });
+            warnings.push(InputError::new(line, cause));
         }
-        for LineError { line, mut cause } in
+        for InputError { line, mut cause, .. } in
             warnings.into_iter().take(MOST_WARNINGS - self.warnings)
         {
             self.warnings += 1;

@@ -1,4 +1,4 @@
-//! Takes a text apart in steps, each of which reads one board or passes one untidy piece.
+//! Takes a text apart in steps, each of which reads one board or passes something untidy.
 //!
 //! Between two steps its whole state is one small value, so parsing can go on in another thread.
 
@@ -6,13 +6,13 @@ use std::cell::Cell;
 
 use super::batch::Batch;
 use super::board_format::BoardFormat;
-use super::cursor::Cursor;
 use super::decode::binary_kind;
 use super::detect::{Hints, detect};
-use super::error::LineError;
+use super::error::InputError;
 use super::line::{self, Page};
 use super::numbering::Notes;
 use super::rectangle::Clean;
+use super::scanner::Scanner;
 use super::sheet::Sheet;
 use super::text::is_cell;
 use super::tidy::Tidy;
@@ -46,39 +46,43 @@ impl Parser {
         Self { hints, ..Self::default() }
     }
 
-    /// Takes the steps that begin in the first `length` bytes of `text`, and gives the bytes passed.
-    /// Unless the text `ends_file`, it stops before a step that needs more of it.
-    pub fn parse(
-        &mut self,
-        (text, length, ends_file): (&str, usize, bool),
-        batch: &mut Batch,
-        notes: &mut Notes,
-    ) -> usize {
+    /// Takes the steps that begin in the first `length` bytes of `text`. The rest is only looked at.
+    pub fn parse(&mut self, text: &str, length: usize, batch: &mut Batch, notes: &mut Notes) {
         let mut at = 0;
         while at < length && !self.is_over {
-            if let Some(passed) = self.read_clean(&text[at..], batch) {
-                at += passed;
-                continue;
-            }
-            let (before, has_run_out) = (self.clone(), &Cell::new(false));
-            let (line, is_line_start) = (self.lines + 1, !self.is_inside_line);
-            let cursor = Cursor { rest: &text[at..], line, is_line_start, has_run_out };
-            let (sheet, width, warnings) = (self.sheet, self.width, Vec::new());
-            let mut tidy = Tidy { cursor, sheet, width, warnings };
-            self.step(&mut tidy, batch, notes);
-            if has_run_out.get() && !ends_file {
-                *self = before;
-                return at;
-            }
-            let Tidy { cursor, sheet, width, warnings } = tidy;
-            (self.lines, self.is_inside_line) = (cursor.line - 1, !cursor.is_line_start);
-            (self.sheet, self.width, at) = (sheet, width, text.len() - cursor.rest.len());
-            notes.warnings.extend(warnings);
+            at += self.take_step(&text[at..], batch, notes).0;
         }
-        if let Some(error) = self.unfinished().filter(|_| ends_file) {
-            batch.add(error.line, Err(error));
+    }
+
+    /// Takes the steps that no further text could change, and gives the bytes that they pass.
+    pub fn pass_settled(&mut self, text: &str, scratch: &mut Batch) -> usize {
+        let mut at = 0;
+        while at < text.len() && !self.is_over {
+            let mut next = self.clone();
+            match next.take_step(&text[at..], scratch, &mut Notes::default()) {
+                (passed, false) => (*self, at) = (next, at + passed),
+                _ => break,
+            }
         }
         at
+    }
+
+    /// Gives the bytes that the step passes, and whether it has met the end of the `text`.
+    #[inline]
+    fn take_step(&mut self, text: &str, batch: &mut Batch, notes: &mut Notes) -> (usize, bool) {
+        if let Some(passed) = self.read_clean(text, batch) {
+            return (passed, false);
+        }
+        let (line, is_line_start, has_run_out) =
+            (self.lines + 1, !self.is_inside_line, &Cell::new(false));
+        let scanner = Scanner { rest: text, line, is_line_start, has_run_out };
+        let mut tidy = Tidy { scanner, sheet: self.sheet, width: self.width, warnings: Vec::new() };
+        self.read_untidy(&mut tidy, batch, notes);
+        let Tidy { scanner, sheet, width, warnings } = tidy;
+        (self.lines, self.is_inside_line) = (scanner.line - 1, !scanner.is_line_start);
+        (self.sheet, self.width) = (sheet, width);
+        notes.warnings.extend(warnings);
+        (text.len() - scanner.rest.len(), has_run_out.get())
     }
 
     /// Whether parsing can begin at the start of `text` without all that is before the `line` above.
@@ -135,11 +139,11 @@ impl Parser {
         })
     }
 
-    fn step(&mut self, tidy: &mut Tidy, batch: &mut Batch, notes: &mut Notes) {
-        let start = tidy.cursor;
+    fn read_untidy(&mut self, tidy: &mut Tidy, batch: &mut Batch, notes: &mut Notes) {
+        let start = tidy.scanner;
         let Some(format) = self.format else {
             if let Some(kind) = binary_kind(start.head()) {
-                self.add(1, Err(LineError::new(1, format_args!("this is {kind}"))), batch);
+                self.add(1, Err(InputError::new(1, format_args!("this is {kind}"))), batch);
                 self.is_over = true;
             } else if !tidy.skip_comment() {
                 self.format = Some(detect(tidy, self.hints));
@@ -157,11 +161,11 @@ impl Parser {
             BoardFormat::Judge => judge::read(tidy),
             BoardFormat::Grid => Some(grid::read(tidy)),
             BoardFormat::Line => self.read_line(tidy, batch),
-            BoardFormat::Jsonl => self.read_json(&mut tidy.cursor, batch).err().map(Err),
+            BoardFormat::Jsonl => self.read_json(&mut tidy.scanner, batch).err().map(Err),
         };
         if let Some(board) = board {
             // In a grid with too many blocks, the blank line at its end has been passed too.
-            let has_ended = matches!(&board, Err(error) if error.line + 1 < tidy.cursor.line);
+            let has_ended = matches!(&board, Err(error) if error.line + 1 < tidy.scanner.line);
             self.is_recovering = board.is_err() && !(format == BoardFormat::Grid && has_ended);
             self.add(start.line, board, batch);
         }
@@ -169,15 +173,13 @@ impl Parser {
 
     /// Passes a count, a label or a title, in the formats and places that may have one.
     fn skip_heading(&self, format: BoardFormat, tidy: &mut Tidy, notes: &mut Notes) -> bool {
-        let line = tidy.cursor.line;
+        let (line, may_count) =
+            (tidy.scanner.line, format == BoardFormat::Judge && !self.has_boards);
+        if may_count && let Some(count) = tidy.take_count() {
+            notes.count = Some((line, count.into()));
+            return true;
+        }
         match format {
-            BoardFormat::Judge
-                if !self.has_boards
-                    && let Some(count) = tidy.take_count() =>
-            {
-                notes.count = Some((line, count.into()));
-                true
-            }
             BoardFormat::Judge if tidy.skip_label() => true,
             BoardFormat::Line if self.has_boards || self.page.is_some() => false,
             BoardFormat::Jsonl => false,
@@ -196,13 +198,13 @@ impl Parser {
             BoardFormat::Grid => tidy.take_row().is_some_and(|row| !row.is_blank()),
             BoardFormat::Line => false,
             BoardFormat::Jsonl => {
-                let cursor = &mut tidy.cursor;
-                let may_begin = cursor.is_line_start || self.open_list.is_some();
-                let begins = may_begin && cursor.rest.starts_with('{');
+                let scanner = &mut tidy.scanner;
+                let may_begin = scanner.is_line_start || self.open_list.is_some();
+                let begins = may_begin && scanner.rest.starts_with('{');
                 let ends =
-                    cursor.rest.char_indices().find(|&(at, c)| at > 0 && c == '{' || c == '\n');
-                let bytes = ends.map_or(cursor.rest.len(), |(at, c)| at + usize::from(c == '\n'));
-                (!begins).then(|| cursor.advance(bytes)).is_some()
+                    scanner.rest.char_indices().find(|&(at, c)| at > 0 && c == '{' || c == '\n');
+                let bytes = ends.map_or(scanner.rest.len(), |(at, c)| at + usize::from(c == '\n'));
+                (!begins).then(|| scanner.advance(bytes)).is_some()
             }
         }
     }
@@ -211,9 +213,9 @@ impl Parser {
         &mut self,
         tidy: &mut Tidy,
         batch: &mut Batch,
-    ) -> Option<Result<Board, LineError>> {
-        let (number, text) = (tidy.cursor.line, tidy.cursor.take_line()?);
-        let error = |cause| LineError::new(number, cause);
+    ) -> Option<Result<Board, InputError>> {
+        let (number, text) = (tidy.scanner.line, tidy.scanner.take_line()?);
+        let error = |cause| InputError::new(number, cause);
         if self.page.is_some() || (!self.has_boards && line::is_markup(text)) {
             let levels = self.page.get_or_insert_with(|| Page::new(number)).levels(text);
             levels.into_iter().for_each(|level| self.add(number, level.map_err(error), batch));
@@ -232,32 +234,32 @@ impl Parser {
         Some(board)
     }
 
-    fn read_json(&mut self, cursor: &mut Cursor, batch: &mut Batch) -> Result<(), LineError> {
-        match cursor.rest.as_bytes()[0] {
+    fn read_json(&mut self, scanner: &mut Scanner, batch: &mut Batch) -> Result<(), InputError> {
+        match scanner.rest.as_bytes()[0] {
             // Only the first list is watched for its end, so that later text can be cut anywhere.
             b'[' if self.open_list.is_none() => {
-                self.open_list = Some(cursor.line).filter(|_| !self.has_boards);
+                self.open_list = Some(scanner.line).filter(|_| !self.has_boards);
             }
             b']' => self.open_list = None,
             b',' => {}
-            _ => return jsonl::read(cursor, batch).map(|()| self.has_boards = true),
+            _ => return jsonl::read(scanner, batch).map(|()| self.has_boards = true),
         }
-        cursor.advance(1);
+        scanner.advance(1);
         Ok(())
     }
 
-    fn add(&mut self, line: u64, board: Result<Board, LineError>, batch: &mut Batch) {
+    fn add(&mut self, line: u64, board: Result<Board, InputError>, batch: &mut Batch) {
         batch.add(line, board);
         self.has_boards = true;
     }
 
     /// What is wrong if the file ends here.
-    fn unfinished(&self) -> Option<LineError> {
+    pub fn unfinished(&self) -> Option<InputError> {
         let page = self.page.as_ref().filter(|_| !self.has_boards).map(|page| page.first_line);
         let list = self.open_list.filter(|_| !self.is_recovering);
-        let no_level = |line| LineError::new(line, "the page holds no level (x=, y= and board=)");
+        let no_level = |line| InputError::new(line, "the page holds no level (x=, y= and board=)");
         let no_end = |line| {
-            LineError::new(line, "the list that begins here has no end: is the file cut short?")
+            InputError::new(line, "the list that begins here has no end: is the file cut short?")
         };
         page.map(no_level).or(list.map(no_end))
     }

@@ -5,31 +5,31 @@
 use std::borrow::Cow;
 
 use super::board_format::BoardFormat;
-use super::cursor::Cursor;
-use super::error::LineError;
+use super::error::InputError;
 use super::line::{is_markup, is_row_list};
+use super::scanner::Scanner;
 use super::sheet::Sheet;
 use super::text::{could_be_row, excerpt, is_blank, is_cell, is_dotted, is_fence, is_integer};
 use super::text::{is_mixed_case, is_size, join_spaced, labelled_size, words};
 use crate::puzzle::Board;
 
 pub struct Tidy<'a> {
-    pub cursor: Cursor<'a>,
+    pub scanner: Scanner<'a>,
     pub sheet: Option<Sheet>,
     /// Of the board that is being read, or else of the last.
     pub width: usize,
-    pub warnings: Vec<LineError>,
+    pub warnings: Vec<InputError>,
 }
 
 /// A line of a grid.
-pub struct Row<'a> {
+pub struct GridRow<'a> {
     pub line: u64,
     pub text: &'a str,
     /// Its cells with nothing between them. A blank line has none.
     pub cells: Result<Cow<'a, str>, &'static str>,
 }
 
-impl Row<'_> {
+impl GridRow<'_> {
     pub fn is_blank(&self) -> bool {
         self.cells.as_deref() == Ok("")
     }
@@ -48,29 +48,29 @@ impl<'a> Tidy<'a> {
     /// Goes on to the next word, and gives it. It is empty at the end of the text.
     pub fn word(&mut self) -> &'a str {
         while self.skip_blank() || self.skip_comment() {}
-        self.cursor.until(is_blank)
+        self.scanner.until(is_blank)
     }
 
     pub fn take_word(&mut self) -> &'a str {
         let word = self.word();
-        self.cursor.advance(word.len());
+        self.scanner.advance(word.len());
         word
     }
 
     /// Takes a word, or a line that has a space between all its cells.
     pub fn take_cells(&mut self) -> Cow<'a, str> {
-        let is_cell_apart = self.word().chars().count() == 1 && self.cursor.is_line_start;
-        let line = (is_cell_apart && self.width > 1).then(|| self.cursor.head());
+        let is_cell_apart = self.word().chars().count() == 1 && self.scanner.is_line_start;
+        let line = (is_cell_apart && self.width > 1).then(|| self.scanner.head());
         match line.and_then(|line| join_spaced(line.split('#').next()?)) {
-            Some(cells) => self.cursor.take_line().map(|_| cells.into()).unwrap_or_default(),
+            Some(cells) => self.scanner.take_line().map(|_| cells.into()).unwrap_or_default(),
             None => self.take_word().into(),
         }
     }
 
     /// Takes the next line that is not a comment. A fence is a blank one.
-    pub fn take_row(&mut self) -> Option<Row<'a>> {
+    pub fn take_row(&mut self) -> Option<GridRow<'a>> {
         while self.skip_comment() {}
-        let (line, whole) = (self.cursor.line, self.cursor.take_line()?);
+        let (line, whole) = (self.scanner.line, self.scanner.take_line()?);
         let text = Some(whole.trim_matches(is_blank)).filter(|text| !is_fence(text)).unwrap_or("");
         let before_remark = text.split_once('#').filter(|(row, _)| row.ends_with(is_blank));
         let row = before_remark.map_or(text, |(row, _)| row.trim_end_matches(is_blank));
@@ -79,7 +79,7 @@ impl<'a> Tidy<'a> {
             Some(sheet) => sheet.row(whole).map(Cow::from),
             None => Ok(join_spaced(row).map_or(row.into(), Cow::from)),
         };
-        Some(Row { line, text, cells })
+        Some(GridRow { line, text, cells })
     }
 
     /// Passes some white space, a fence, or an empty row that parts the boards of a sheet.
@@ -87,20 +87,20 @@ impl<'a> Tidy<'a> {
         if self.sheet.is_some() {
             let is_blank = self.ahead().take_row().is_some_and(|row| row.is_blank());
             is_blank && self.take_row().is_some()
-        } else if self.cursor.is_line_start && is_fence(self.cursor.rest) {
-            self.cursor.take_line().is_some()
+        } else if self.scanner.is_line_start && is_fence(self.scanner.rest) {
+            self.scanner.take_line().is_some()
         } else {
-            self.cursor.skip_space()
+            self.scanner.skip_space()
         }
     }
 
     pub fn skip_comment(&mut self) -> bool {
-        let Cursor { rest, line, .. } = self.cursor;
+        let Scanner { rest, line, .. } = self.scanner;
         if !rest.trim_start_matches(|c| c != '\n' && is_blank(c)).starts_with('#') {
             return false;
         }
-        let comment = self.cursor.take_line().unwrap_or_default().trim_matches(is_blank);
-        if might_be_board(&comment[1..], [self.width, self.cursor.head().len()]) {
+        let comment = self.scanner.take_line().unwrap_or_default().trim_matches(is_blank);
+        if might_be_board(&comment[1..], [self.width, self.scanner.head().len()]) {
             self.warn_of_skipping(line, comment, "a comment");
         }
         true
@@ -113,7 +113,7 @@ impl<'a> Tidy<'a> {
         ahead.word();
         let has_heading =
             ahead.ahead().skip_label() || ahead.ahead().skip_title(BoardFormat::Judge, false);
-        (has_heading || ahead.is_at_size()).then(|| self.cursor.advance(count.len()))?;
+        (has_heading || ahead.is_at_size()).then(|| self.scanner.advance(count.len()))?;
         Some(count)
     }
 
@@ -126,18 +126,18 @@ impl<'a> Tidy<'a> {
 
     /// Passes the `Case #1:` before a size, unless a size of its own follows that line.
     pub fn skip_label(&mut self) -> bool {
-        let line = if self.cursor.is_line_start { self.cursor.head() } else { "" };
+        let line = if self.scanner.is_line_start { self.scanner.head() } else { "" };
         let Some(label) = labelled_size(line) else { return false };
         let mut ahead = self.ahead();
-        ahead.cursor.take_line();
+        ahead.scanner.take_line();
         let is_label = !is_integer(ahead.word());
-        is_label.then(|| self.cursor.advance(label.len() + 1)).is_some()
+        is_label.then(|| self.scanner.advance(label.len() + 1)).is_some()
     }
 
     /// Passes a line that stands where a board would begin, and is no part of one. If a line can be
     /// a board of one row, `has_lone_rows`.
     pub fn skip_title(&mut self, format: BoardFormat, has_lone_rows: bool) -> bool {
-        let line = if self.cursor.is_line_start { self.cursor.head() } else { return false };
+        let line = if self.scanner.is_line_start { self.scanner.head() } else { return false };
         let begins_board = match format {
             BoardFormat::Judge => {
                 has_size(line) || (could_be_row(line) && line.len() == self.width)
@@ -159,11 +159,11 @@ impl<'a> Tidy<'a> {
             return false;
         }
         // What looks like a row with a slip, or has nothing after it, is for the grammar to refuse.
-        let has_gap = ahead.cursor.head().is_empty();
+        let has_gap = ahead.scanner.head().is_empty();
         while ahead.skip_blank() || ahead.skip_comment() {}
         let below = match format {
             BoardFormat::Grid => ahead.take_row().map(|row| row.cells_or_text().to_owned()),
-            _ => Some(ahead.cursor.head().to_owned()).filter(|head| !head.is_empty()),
+            _ => Some(ahead.scanner.head().to_owned()).filter(|head| !head.is_empty()),
         };
         let Some(below) = below.filter(|below| match format {
             BoardFormat::Judge => !is_dotted(below) || has_size(below),
@@ -182,7 +182,7 @@ impl<'a> Tidy<'a> {
         if is_doubtful || might_be_row(title.text) {
             self.warn_of_skipping(title.line, title.text, "a title");
         }
-        (self.cursor, self.sheet) = (after.cursor, after.sheet);
+        (self.scanner, self.sheet) = (after.scanner, after.sheet);
         true
     }
 
@@ -199,7 +199,7 @@ impl<'a> Tidy<'a> {
     }
 
     pub fn warn(&mut self, line: u64, cause: impl std::fmt::Display) {
-        self.warnings.push(LineError::new(line, cause));
+        self.warnings.push(InputError::new(line, cause));
     }
 
     fn warn_of_skipping(&mut self, line: u64, text: &str, taken_as: &str) {

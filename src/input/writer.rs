@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use super::board_format::BoardFormat;
 use super::json;
 use super::record::Record;
-use super::text::{json_string, printable_json};
+use super::text::json_string;
 use crate::puzzle::{Board, pile_letter};
 
 /// Writes boards in one format. Give it a buffered writer.
@@ -13,12 +13,13 @@ pub struct BoardWriter<W> {
     format: BoardFormat,
     started: bool,
     text: Vec<u8>,
+    letters: Vec<u8>,
 }
 
 impl<W: Write> BoardWriter<W> {
     /// A writer that has written nothing yet.
     pub fn new(out: W, format: BoardFormat) -> Self {
-        Self { out, format, started: false, text: Vec::new() }
+        Self { out, format, started: false, text: Vec::new(), letters: Vec::new() }
     }
 
     /// Writes one board. Only [`BoardFormat::Jsonl`] has a place for the `id`.
@@ -48,18 +49,15 @@ impl<W: Write> BoardWriter<W> {
             BoardFormat::Line if height == 1 => write!(text, "x={width}&y=1&board=")?,
             BoardFormat::Grid | BoardFormat::Line => {}
             BoardFormat::Jsonl => {
-                text.push(b'{');
-                if let Some(id) = id {
-                    write!(text, "\"id\":{},", json_string(id))?;
-                }
-                json::read_object(json.unwrap_or("{}"), |name, value| {
-                    if name != "id" && name != "rows" {
-                        // JSON allows these only between its tokens.
-                        let value = printable_json(&value.get().replace(['\n', '\t'], ""));
-                        text.extend(format!("{}:{value},", json_string(name)).as_bytes());
-                    }
-                })?;
-                text.extend(b"\"rows\":[\"");
+                id.map_or(Ok(()), |id| write!(text, ",\"id\":{}", json_string(id)))?;
+                json::copy_fields(
+                    json.unwrap_or("{}"),
+                    |name| name == "id" || name == "rows",
+                    text,
+                );
+                text.extend(b",\"rows\":[\"");
+                // Each field has been written after a comma.
+                text[0] = b'{';
             }
         }
         let (between, end) = match self.format {
@@ -67,9 +65,11 @@ impl<W: Write> BoardWriter<W> {
             BoardFormat::Line => (",", "\n"),
             BoardFormat::Jsonl => ("\",\"", "\"]}\n"),
         };
-        for (row, piles) in board.piles().chunks(width).enumerate() {
-            text.extend(piles.iter().map(|&pile| pile_letter(pile)));
-            text.extend(if row + 1 < height { between } else { end }.as_bytes());
+        self.letters.clear();
+        self.letters.extend(board.piles().iter().map(|&pile| pile_letter(pile)));
+        for (row, letters) in self.letters.chunks(width).enumerate() {
+            text.extend(letters);
+            if row + 1 < height { between } else { end }.bytes().for_each(|byte| text.push(byte));
         }
         self.started = true;
         self.out.write_all(text)

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::pairs::Pairs;
+use super::aligner::Aligner;
 use super::verdict::{Verdict, judge};
 use crate::corpus::Results;
 use crate::input::{Reader, Record};
@@ -45,7 +45,7 @@ pub fn check(
     solver: Option<&Solver>,
     mut each: impl FnMut(Checked) -> io::Result<()>,
 ) -> io::Result<u64> {
-    let (mut pairs, mut right) = (Pairs::new(boards.batches(), results.strict(), edge, None), 0);
+    let (mut pairs, mut right) = (Aligner::new(boards.batches(), results.strict(), edge, None), 0);
     for (batch, results) in &mut pairs {
         let verdicts = judge(&batch, &results, edge, |denials| {
             let boards =

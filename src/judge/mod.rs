@@ -1,9 +1,9 @@
 //! One judge for [`check`], for [`bench`](crate::bench) and for [`stress`](crate::stress). It runs a
 //! solver, pairs what that prints with the boards, and gives each board a [`Verdict`].
 
+mod aligner;
 mod check;
 mod descendants;
-mod pairs;
 mod process;
 mod solver;
 mod usage;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use super::pairs::Pairs;
+use super::aligner::Aligner;
 use super::process::{self, Bounds, Ran};
 use super::usage::Usage;
 use super::verdict::Verdict;
@@ -140,7 +140,7 @@ impl Reply {
         batches: B,
         edge: EdgeRule,
     ) -> io::Result<impl Iterator<Item = (Batch, Vec<Option<Read>>)> + use<B>> {
-        Ok(Pairs::new(batches, read(&self.output)?.into(), edge, Some(self.missing)))
+        Ok(Aligner::new(batches, read(&self.output)?.into(), edge, Some(self.missing)))
     }
 }
 

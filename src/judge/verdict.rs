@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use crate::corpus::Read;
 use crate::input::Batch;
 use crate::puzzle::{EdgeRule, Solution, VerifyError, first_wrong, verify};
+use crate::results::Answer;
 use crate::search::{Outcome, Status};
 
 /// What a solver achieved on one board, from the best to the worst.
@@ -111,14 +112,14 @@ pub fn judge(
     for (at, (record, result)) in batch.iter().zip(results).enumerate() {
         verdicts.push(match (record.board, result) {
             (Err(error), _) | (_, Some(Err(error))) => Verdict::BadOutput(error.to_string()),
-            (Ok(board), Some(Ok(result))) if let Some(answer) = &result.solution => {
+            (Ok(board), Some(Ok(Answer { solution: Some(answer), .. }))) => {
                 games.push((at, board, answer));
                 Verdict::Solved { moves: answer.moves().len() }
             }
             (_, Some(Ok(result))) if result.status == Status::Unknown => Verdict::Unknown,
-            (_, Some(Ok(result))) if result.status == Status::Invalid => {
-                Verdict::BadOutput("it calls a legal board invalid".into())
-            }
+            (_, Some(Ok(result))) if result.status != Status::Unsolvable => Verdict::BadOutput(
+                format!("it calls the board {}, and has no answer", result.status),
+            ),
             _ => {
                 denials.push(at);
                 Verdict::Unconfirmed

@@ -1,6 +1,6 @@
 //! Many boards in two flat lists, so that adding one allocates nothing.
 
-use super::board::Board;
+use super::board::{Board, pile_letter};
 
 /// A cell that has blocks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -115,6 +115,18 @@ impl<'a> FromIterator<&'a Board> for Boards {
 }
 
 impl BoardRef<'_> {
+    /// Appends its rows as text, with a `gap` between them.
+    pub fn write_rows(self, gap: &str, out: &mut Vec<u8>) {
+        let (start, stride) = (out.len(), self.width + gap.len());
+        out.resize(start + stride * self.height - gap.len(), b'.');
+        for row in out[start..].chunks_exact_mut(stride) {
+            row[self.width..].iter_mut().zip(gap.bytes()).for_each(|(place, byte)| *place = byte);
+        }
+        for &Pile { row, col, height } in self.piles {
+            out[start + usize::from(row) * stride + usize::from(col)] = pile_letter(height);
+        }
+    }
+
     pub fn to_board(self) -> Board {
         let mut piles = vec![0; self.width * self.height];
         for pile in self.piles {

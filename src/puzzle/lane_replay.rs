@@ -22,13 +22,13 @@ const NO_MOVE: i8 = 4;
 type Numbers = [i8; LANES];
 
 /// A board, with a start and moves that are said to clear it.
-pub type Answer<'a> = (BoardRef<'a>, Cell, &'a [Direction]);
+pub type GameRef<'a> = (BoardRef<'a>, Cell, &'a [Direction]);
 
 /// The place of the first of some answers that does not solve its board.
 pub fn first_wrong<'a>(
     level: Level,
     edge: EdgeRule,
-    mut answers: impl Iterator<Item = Answer<'a>>,
+    mut answers: impl Iterator<Item = GameRef<'a>>,
 ) -> Option<usize> {
     for first in (0..).step_by(LANES) {
         let mut games = Games::new();
@@ -73,7 +73,7 @@ impl Games {
     }
 
     #[inline]
-    fn push(&mut self, (board, start, moves): Answer, edge: EdgeRule) {
+    fn push(&mut self, (board, start, moves): GameRef, edge: EdgeRule) {
         let lane = self.count % LANES;
         self.count += 1;
         if board.blocks > MOST_BLOCKS {

@@ -1,5 +1,7 @@
 //! Playing moves by the rules, one at a time or as a whole answer.
 
+use std::hash::{Hash, Hasher};
+
 use super::board::{Board, Cell};
 use super::direction::Direction;
 use super::edge::EdgeRule;
@@ -28,6 +30,12 @@ pub struct Replay {
 impl PartialEq for Replay {
     fn eq(&self, other: &Self) -> bool {
         self.game == other.game
+    }
+}
+
+impl Hash for Replay {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.game.hash(state);
     }
 }
 

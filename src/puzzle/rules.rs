@@ -60,7 +60,7 @@ pub struct Step {
     pub rest: Option<Cell>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Game {
     pub width: usize,
     pub height: usize,

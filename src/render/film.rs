@@ -14,7 +14,7 @@ pub struct Film {
     pub(super) title: String,
     pub(super) edge: EdgeRule,
     pub(super) answer: Option<Solution>,
-    pub(super) takes: Vec<Take>,
+    pub(super) moves: Vec<Move>,
     pub(super) error: Option<VerifyError>,
     /// The piles that make the board unsolvable.
     pub(super) marks: Vec<Cell>,
@@ -24,7 +24,7 @@ pub struct Film {
 
 /// One legal move.
 #[derive(Clone, Debug)]
-pub(super) struct Take {
+pub(super) struct Move {
     pub(super) direction: Direction,
     pub(super) step: Step,
     /// The cells whose piles changed, with their new heights.
@@ -35,16 +35,16 @@ pub(super) struct Take {
 impl Film {
     /// Plays `answer`, which may be wrong. Without one, the film is of the board alone.
     pub fn new(board: &Board, answer: Option<&Solution>, edge: EdgeRule) -> Self {
-        let mut takes = Vec::new();
+        let mut moves = Vec::new();
         if let Some(answer) = answer
             && let Ok(mut game) = Replay::new(board, answer.start(), edge)
         {
-            takes.extend(answer.moves().iter().map_while(|&direction| {
+            moves.extend(answer.moves().iter().map_while(|&direction| {
                 let step = game.play(direction).ok()?;
                 let cells = [Some(step.hit), step.rest.filter(|&rest| rest != step.hit)];
                 let changes =
                     cells.into_iter().flatten().filter_map(|cell| Some((cell, game.pile(cell)?)));
-                Some(Take {
+                Some(Move {
                     direction,
                     step,
                     changes: changes.collect(),
@@ -58,7 +58,7 @@ impl Film {
             title: "PusherBoy".into(),
             edge,
             answer: answer.cloned(),
-            takes,
+            moves,
             error,
             marks: Vec::new(),
             remark: None,
@@ -106,8 +106,8 @@ impl Film {
             (_, Some(error), Some(remark)) => format!("Wrong answer: {error}. {remark}"),
             (_, None, Some(remark)) => remark.clone(),
             (None, None, None) => "No answer to show.".into(),
-            _ if self.takes.len() == 1 => "Solved in 1 move.".into(),
-            _ => format!("Solved in {} moves.", self.takes.len()),
+            _ if self.moves.len() == 1 => "Solved in 1 move.".into(),
+            _ => format!("Solved in {} moves.", self.moves.len()),
         }
     }
 
@@ -131,22 +131,30 @@ fn explain(outcome: &Outcome) -> Option<String> {
     cells.extend(
         (outcome.cells().len() > 4).then(|| format!("and {} more", outcome.cells().len() - 4)),
     );
-    let (cells, left) = (cells.join("; "), outcome.left());
+    // CSV has a place for the reason, but none for the piles.
+    let (which, cells) = if cells.is_empty() {
+        ("Some", String::new())
+    } else {
+        ("The marked", format!(": {}", cells.join("; ")))
+    };
+    let left = outcome.left();
     let why = match (outcome.reason(), outcome.limit()) {
         (Some(Reason::Stranded), _) => {
-            format!("No game clears the marked piles, which are stranded: {cells}")
+            format!("{which} piles cannot be cleared by any game, and are stranded{cells}")
         }
-        (Some(Reason::Split), _) => format!("The marked piles are split from the others: {cells}"),
+        (Some(Reason::Split), _) => format!("{which} piles are split from the others{cells}"),
         (Some(Reason::DeadEnds), _) => {
-            format!("The marked piles are dead ends, and a game has only two ends: {cells}")
+            format!("{which} piles are dead ends, and a game has only two ends{cells}")
         }
         (Some(Reason::Search), _) => "A complete search found none".into(),
         (None, Some(limit)) => {
-            let size =
-                outcome.log10_nodes().map(|log10| format!(", of about 10^{log10:.0} nodes in all"));
+            let (log10, best) = (outcome.log10_nodes(), outcome.best());
+            let size = log10
+                .map(|log10| format!(" A complete search would need about 10^{log10:.0} nodes."));
+            let unplayed = if best.is_none() { ", which the result does not record" } else { "" };
             format!(
-                "The search{} reached a limit: {limit}. Blocks left by its best game: {left}",
-                size.map(|size| size + ",").unwrap_or_default()
+                "The search reached a limit: {limit}.{} Blocks left by its best game{unplayed}: {left}",
+                size.unwrap_or_default()
             )
         }
         (None, None) => return None,

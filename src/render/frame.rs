@@ -23,8 +23,8 @@ impl Film {
     /// The start, and the position after each legal move.
     pub fn frames(&self) -> impl ExactSizeIterator<Item = Frame<'_>> {
         let mut piles: Vec<u16> = self.board.piles().iter().map(|&pile| pile.into()).collect();
-        (0..self.takes.len() + 1).map(move |played| {
-            for &(cell, height) in self.takes[..played].last().iter().flat_map(|take| &take.changes)
+        (0..self.moves.len() + 1).map(move |played| {
+            for &(cell, height) in self.moves[..played].last().iter().flat_map(|last| &last.changes)
             {
                 piles[cell.row * self.board.width() + cell.col] = height;
             }
@@ -36,13 +36,13 @@ impl Film {
 impl Frame<'_> {
     /// One line on what has just happened.
     pub fn caption(&self) -> String {
-        let Film { board, takes, answer, .. } = self.film;
-        match (takes[..self.played].last(), answer) {
-            (Some(take), Some(answer)) => {
+        let Film { board, moves, answer, .. } = self.film;
+        match (moves[..self.played].last(), answer) {
+            (Some(last), Some(answer)) => {
                 let (played, total) = (self.played, answer.moves().len());
                 format!(
                     "Move {played} of {total}: {}, blocks left: {}",
-                    take.direction, take.blocks_left
+                    last.direction, last.blocks_left
                 )
             }
             (None, Some(answer)) => {
@@ -78,18 +78,18 @@ impl Frame<'_> {
     }
 
     fn pusher(&self) -> Option<Cell> {
-        self.film.takes[..self.played].last().map(|take| take.step.to).or(self.film.start())
+        self.film.moves[..self.played].last().map(|last| last.step.to).or(self.film.start())
     }
 
     fn symbol(&self, cell: Cell) -> (char, &'static str) {
         let pile = self.piles[cell.row * self.film.board.width() + cell.col];
         let slide =
-            self.film.takes[..self.played].last().map(|take| (take.step.from, take.step.to));
+            self.film.moves[..self.played].last().map(|last| (last.step.from, last.step.to));
         let between = |at: usize, a: usize, b: usize| (a.min(b)..=a.max(b)).contains(&at);
         let passed = slide
             .filter(|(a, b)| between(cell.row, a.row, b.row) && between(cell.col, a.col, b.col));
         if self.pusher() == Some(cell) {
-            let failed = self.played == self.film.takes.len() && self.film.blunder().is_some();
+            let failed = self.played == self.film.moves.len() && self.film.blunder().is_some();
             ('@', if failed { "1;37;41" } else { "1;7" })
         } else if self.film.marks.contains(&cell) {
             (pile_letter(pile as u8).into(), "1;37;41")

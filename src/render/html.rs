@@ -9,10 +9,10 @@ impl Film {
     /// A page with play, pause, step, a slider, a zoom and keys. It needs no other file.
     pub fn html(&self) -> String {
         let index = |cell: Cell| cell.row * self.board.width() + cell.col;
-        let takes = self.takes.iter().map(|take| {
+        let moves = self.moves.iter().map(|played| {
             let changes: Vec<_> =
-                take.changes.iter().map(|&(cell, height)| (index(cell), height)).collect();
-            json!([take.direction.letter(), index(take.step.to), take.blocks_left, changes])
+                played.changes.iter().map(|&(cell, height)| (index(cell), height)).collect();
+            json!([played.direction.letter(), index(played.step.to), played.blocks_left, changes])
         });
         // Only numbers and fixed words go into the script. A user's text goes into elements.
         let film = json!({
@@ -24,7 +24,7 @@ impl Film {
             "marks": self.marks.iter().copied().map(index).collect::<Vec<_>>(),
             "start": self.start().map(index),
             "total": self.answer.as_ref().map_or(0, |answer| answer.moves().len()),
-            "takes": takes.collect::<Vec<_>>(),
+            "moves": moves.collect::<Vec<_>>(),
             "blunder": self.blunder().map(|(_, direction)| direction.map_or((0, 0), |direction| direction.offset())),
         });
         format!(
@@ -38,6 +38,9 @@ impl Film {
                 self.edge
             ),
             verdict = escape(&self.verdict()),
+            answer = self.answer.as_ref().map_or(String::new(), |answer| {
+                format!("Start at {}, then {}", answer.start(), answer.letters())
+            }),
             verdict_class = if self.error.is_some() { "wrong" } else { "" },
             film = film,
             script = include_str!("page.js"),

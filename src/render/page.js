@@ -2,7 +2,7 @@
 // The page knows no rules: it applies and reverts the changes that the film lists.
 const element = (id) => document.getElementById(id);
 const film = JSON.parse(element("film").textContent);
-const takes = film.takes.map(([letter, pusher, left, changes]) => ({ letter, pusher, left, changes }));
+const moves = film.moves.map(([letter, pusher, left, changes]) => ({ letter, pusher, left, changes }));
 const piles = Uint16Array.from(film.piles);
 const canvas = element("board");
 const pen = canvas.getContext("2d");
@@ -24,27 +24,27 @@ let origin = [0, 0];
 let dragged = false;
 
 // Each change swaps places with the height that it replaces, so the same call reverts it.
-function swap(take) {
-  for (const change of take.changes) [piles[change[0]], change[1]] = [change[1], piles[change[0]]];
+function swap(move) {
+  for (const change of move.changes) [piles[change[0]], change[1]] = [change[1], piles[change[0]]];
 }
 
-const hasFailed = () => film.blunder && played === takes.length;
+const hasFailed = () => film.blunder && played === moves.length;
 
 // While the pusher is `sliding`, the caption names that move, and the blocks that are still drawn.
 function seek(target, sliding = false) {
-  target = Math.max(0, Math.min(takes.length, target));
-  while (played < target) swap(takes[played++]);
-  while (played > target) swap(takes[--played]);
-  const number = Math.min(takes.length, played + sliding);
-  const what = number ? `Move ${number} of ${film.total}: ${takes[number - 1].letter}` : "Start";
+  target = Math.max(0, Math.min(moves.length, target));
+  while (played < target) swap(moves[played++]);
+  while (played > target) swap(moves[--played]);
+  const number = Math.min(moves.length, played + sliding);
+  const what = number ? `Move ${number} of ${film.total}: ${moves[number - 1].letter}` : "Start";
   const failed = hasFailed() && film.total > played;
   element("status").textContent =
-    `${what}, blocks left: ${played ? takes[played - 1].left : film.blocks}` + (failed ? `. Move ${played + 1} fails` : "");
+    `${what}, blocks left: ${played ? moves[played - 1].left : film.blocks}` + (failed ? `. Move ${played + 1} fails` : "");
   element("status").className = failed ? "wrong" : "";
   element("slider").value = played;
 }
 
-const pusherAfter = (moves) => (moves ? takes[moves - 1].pusher : film.start);
+const pusherAfter = (count) => (count ? moves[count - 1].pusher : film.start);
 const centre = (index) => [((index % film.width) + 0.5) * cell, (Math.floor(index / film.width) + 0.5) * cell];
 
 function line(from, to, colour, width) {
@@ -107,7 +107,7 @@ function drawLabels(id, axis, count) {
 
 // `share` is how much of the next slide has been made.
 function draw(share = 0) {
-  const [from, to] = [played, Math.min(played + 1, takes.length)].map((moves) => centre(pusherAfter(moves) ?? film.marks[0] ?? 0));
+  const [from, to] = [played, Math.min(played + 1, moves.length)].map((count) => centre(pusherAfter(count) ?? film.marks[0] ?? 0));
   const focus = from.map((start, axis) => start + (to[axis] - start) * share);
   const [view, whole] = [[canvas.width, canvas.height], [film.width * cell, film.height * cell]];
   origin = origin.map((at, axis) => Math.round(Math.max(0, Math.min(whole[axis] - view[axis], dragged ? at : focus[axis] - view[axis] / 2))));
@@ -140,27 +140,36 @@ function resize() {
   draw();
 }
 
+// Zooms about a `point` of the canvas, so that a view which was dragged keeps its place.
+function zoomTo(side, point = [canvas.width / 2, canvas.height / 2]) {
+  const spot = origin.map((at, axis) => (at + point[axis]) / cell);
+  const shares = [point[0] / canvas.width, point[1] / canvas.height];
+  zoom = Math.min(LARGEST, side);
+  resize();
+  origin = spot.map((at, axis) => at * cell - shares[axis] * [canvas.width, canvas.height][axis]);
+  dragged &&= zoom > 0;
+  draw();
+}
+
 // One step in always makes the heights readable.
 function zoomBy(factor) {
   const side = (cell / devicePixelRatio) * factor;
-  zoom = factor > 1 ? Math.min(LARGEST, Math.max(READABLE, side)) : side < READABLE * 0.9 ? 0 : side;
-  dragged = false;
-  resize();
+  zoomTo(factor > 1 ? Math.max(READABLE, side) : side < READABLE * 0.9 ? 0 : side);
 }
 
 function setPlaying(on) {
-  playing = on && takes.length > 0;
+  playing = on && moves.length > 0;
   dragged = false;
   element("play").textContent = playing ? "Pause" : "Play";
   cancelAnimationFrame(timer);
-  seek(playing && played === takes.length ? 0 : played, playing);
+  seek(playing && played === moves.length ? 0 : played, playing);
   if (!playing) return draw();
   let [progress, before] = [played, null];
   timer = requestAnimationFrame(function tick(now) {
     progress += (Math.min(now - (before ?? now), 100) / 1000) * element("speed").value;
     before = now;
     seek(Math.floor(progress), true);
-    if (played === takes.length) return setPlaying(false);
+    if (played === moves.length) return setPlaying(false);
     draw(progress - played);
     timer = requestAnimationFrame(tick);
   });
@@ -176,37 +185,53 @@ const actions = {
   back: () => jump(played - 1),
   play: () => setPlaying(!playing),
   forward: () => jump(played + 1),
-  last: () => jump(takes.length),
+  last: () => jump(moves.length),
   in: () => zoomBy(1.5),
   out: () => zoomBy(1 / 1.5),
 };
 const keys = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "forward", End: "last", "+": "in", "=": "in", "-": "out" };
 
 for (const [id, action] of Object.entries(actions)) element(id).onclick = action;
-for (const id of ["first", "back", "play", "forward", "last", "slider", "speed"]) element(id).disabled = !takes.length;
-element("slider").max = takes.length;
+for (const id of ["first", "back", "play", "forward", "last", "slider", "speed"]) element(id).disabled = !moves.length;
+element("slider").max = moves.length;
 element("slider").oninput = (event) => jump(Number(event.target.value));
-element("speed").value = takes.length > 1000 ? 120 : takes.length > 200 ? 30 : takes.length > 30 ? 6 : 2;
+element("speed").value = moves.length > 1000 ? 120 : moves.length > 200 ? 30 : moves.length > 30 ? 6 : 2;
 // Space plays wherever the focus is. Some browsers press a button when the key comes up.
 document.onkeydown = document.onkeyup = (event) => {
   if (!keys[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   if (event.type === "keydown") actions[keys[event.key]]();
 };
-canvas.onpointerdown = (down) => {
-  const start = origin;
-  canvas.setPointerCapture(down.pointerId);
-  canvas.onlostpointercapture = () => (canvas.onpointermove = null);
-  canvas.onpointermove = (move) => {
-    origin = [down.clientX - move.clientX, down.clientY - move.clientY].map((by, axis) => start[axis] + by * devicePixelRatio);
-    dragged = true;
-    draw();
-  };
+// One pointer drags the view. Two pinch it, from the side that a cell had when the second came down.
+const pointers = new Map();
+let sidePerSpread = 0;
+const spread = ([a, b] = [...pointers.values()]) => Math.max(1, Math.hypot(a[0] - b[0], a[1] - b[1]));
+canvas.onpointerdown = ({ pointerId, clientX, clientY, isTrusted }) => {
+  if (isTrusted) canvas.setPointerCapture(pointerId);
+  pointers.set(pointerId, [clientX, clientY]);
+  if (pointers.size === 2) sidePerSpread = cell / devicePixelRatio / spread();
+};
+canvas.onpointerup = canvas.onpointercancel = ({ pointerId }) => pointers.delete(pointerId);
+canvas.onpointermove = ({ pointerId, clientX, clientY }) => {
+  const [before, now] = [pointers.get(pointerId), [clientX, clientY]];
+  if (!before) return;
+  pointers.set(pointerId, now);
+  origin = origin.map((at, axis) => at + ((before[axis] - now[axis]) * devicePixelRatio) / pointers.size);
+  dragged = true;
+  if (pointers.size !== 2) return draw();
+  const [[a, b], { left, top }] = [[...pointers.values()], canvas.getBoundingClientRect()];
+  zoomTo(sidePerSpread * spread(), [left, top].map((edge, axis) => ((a[axis] + b[axis]) / 2 - edge) * devicePixelRatio));
+};
+// A pinch on a touchpad comes as the wheel with Ctrl.
+canvas.onwheel = (event) => {
+  if (!event.ctrlKey) return;
+  event.preventDefault();
+  zoomTo((zoom || cell / devicePixelRatio) * Math.exp(-event.deltaY / 100));
 };
 // After Back, a browser puts the slider where it was when the page was left.
 window.onpageshow = () => seek(played);
 
 // A wrong answer opens on the position where it fails.
-seek(element("verdict").className === "wrong" ? takes.length : 0);
+seek(element("verdict").className === "wrong" ? moves.length : 0);
 resize();
 new ResizeObserver(resize).observe(element("stage"));

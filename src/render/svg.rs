@@ -99,8 +99,8 @@ impl Film {
     }
 
     fn write_path(&self, svg: &mut String) -> fmt::Result {
-        for take in &self.takes {
-            write_arrow(svg, take.step.from, take.step.hit, take.direction, ("path", PATH))?;
+        for played in &self.moves {
+            write_arrow(svg, played.step.from, played.step.hit, played.direction, ("path", PATH))?;
         }
         // A dot on a pile would hide its height.
         if let Some((x, y)) =
@@ -124,11 +124,11 @@ impl Film {
     /// Each move's number, in a corner of the cell that it hits. Later hits take the next corners.
     fn write_numbers(&self, svg: &mut String) -> fmt::Result {
         let mut hits = AHashMap::new();
-        for (number, take) in (1usize..).zip(&self.takes) {
-            let earlier: &mut usize = hits.entry(take.step.hit).or_default();
+        for (number, played) in (1usize..).zip(&self.moves) {
+            let earlier: &mut usize = hits.entry(played.step.hit).or_default();
             let (right, down) = [(14, -14), (-14, 14), (-14, -14), (14, 14)][*earlier % 4];
             *earlier += 1;
-            let (x, y) = centre(take.step.hit);
+            let (x, y) = centre(played.step.hit);
             let (x, y, width) = (x + right, y + down, 14 + 4 * number.ilog10() as isize);
             write!(
                 svg,
@@ -174,10 +174,14 @@ fn write_arrow(
 
 fn wrap(text: &str, letters: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
+    // A word that is longer than a line, such as the moves of a game, is cut into several.
+    let words = text.split(' ').map(|word| word.chars().collect::<Vec<_>>());
+    for word in words
+        .flat_map(|word| word.chunks(letters * 2 / 3).map(String::from_iter).collect::<Vec<_>>())
+    {
         match lines.last_mut().filter(|line| line.len() + word.len() < letters) {
             Some(line) => *line += &format!(" {word}"),
-            None => lines.push(word.into()),
+            None => lines.push(word),
         }
     }
     lines

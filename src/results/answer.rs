@@ -27,7 +27,7 @@ pub struct Answer {
     pub edge: Option<EdgeRule>,
     /// Its verdict.
     pub status: Status,
-    /// Present exactly when the status is solved.
+    /// Present when the status is solved, unless the result is a count.
     pub solution: Option<Solution>,
     /// Of a result of ours without an answer: its reason, or its limit and its best game.
     pub outcome: Option<Box<Outcome>>,
@@ -39,14 +39,16 @@ pub struct Answer {
 
 impl Answer {
     pub(super) fn of(row: Row, line: u64) -> Result<Self, String> {
-        let (status, rank) = (row.status.unwrap_or(Status::Solved), row.rank());
+        let (status, rank) = (row.status(), row.rank());
         let outcome = (status != Status::Solved && row.nodes.is_some()).then(|| outcome(&row));
         let solution = match (status, row.row.zip(row.col)) {
             // An empty field is also the moves of a board with no blocks.
             (Status::Solved, Some((start_row, col))) => {
                 Some(Solution::new(Cell::new(start_row, col), row.moves.unwrap_or_default().into()))
             }
-            (Status::Solved, None) => return Err("an answer needs a row, a col and moves".into()),
+            (Status::Solved, None) if row.routes.is_none() => {
+                return Err("an answer needs a row, a col and moves".into());
+            }
             _ => None,
         };
         let Row { index, edge, id, .. } = row;
@@ -75,12 +77,12 @@ pub(super) fn read_field(row: &mut Row, column: Column, text: &str) -> Result<()
     if text.is_empty() || text == "NA" || row.read(column, text) {
         return Ok(());
     }
-    let stray = || text.chars().enumerate().find(|(_, letter)| !"UDLRudlr".contains(*letter));
-    match column {
-        Moves if let Some((at, letter)) = stray() => {
+    let stray = text.chars().enumerate().find(|(_, letter)| !"UDLRudlr".contains(*letter));
+    match (column, stray) {
+        (Moves, Some((at, letter))) => {
             Err(format!("move {} is {letter:?}, not U, D, L or R", at + 1))
         }
-        Index | Status | Edge | Column::Row | Col => {
+        (Index | Status | Edge | Column::Row | Col, _) => {
             Err(format!("{} is no {} of a result", excerpt(text), column.name()))
         }
         _ => Ok(()),

@@ -10,7 +10,7 @@ use super::row::{Column, Row};
 use super::table::{ResultFormat, Table, write_judge};
 use crate::files::is_stdin;
 use crate::input::text::{excerpt, is_blank, is_integer, words};
-use crate::input::{Decoded, InputError, LineError, as_text};
+use crate::input::{Decoded, InputError, as_text};
 use crate::search::{DEFAULT_MEMORY, Status};
 
 /// Reads results in any format, which it detects.
@@ -71,7 +71,7 @@ impl<'a> AnswerReader<'a> {
 
     /// An error about a line of this stream.
     pub(crate) fn error(&self, line: u64, cause: impl std::fmt::Display) -> InputError {
-        LineError::new(line, cause).in_file(&self.name)
+        InputError::new(line, cause).in_file(&self.name)
     }
 
     /// Tells the format from the first line.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::value::{Nested, Value};
+use super::value::{Nested, Rows, Value};
 use crate::input::RecordRef;
 use crate::puzzle::{Cell, Direction, EdgeRule, Solution};
 use crate::search::{Count, Inspection, Limit, Outcome, Outcomes, Reason, Status};
@@ -15,6 +15,8 @@ macro_rules! schema {
         #[derive(Default)]
         pub struct Row<'a> {
             $(pub $name: Option<$type>,)*
+            /// The board's JSON object, whose other fields come along with its `rows`.
+            pub json: Option<&'a str>,
         }
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +71,7 @@ schema! {
     // Of the board.
     File file: Cow<'a, str>,
     Line line: u64,
+    Rows rows: Rows<'a>,
     Width width: usize,
     Height height: usize,
     Blocks blocks: usize,
@@ -96,7 +99,7 @@ schema! {
 }
 
 /// Of two results for one board, the greater says more.
-pub type Rank = (bool, Reverse<usize>, u64);
+pub type Rank = (bool, Reverse<usize>, u128);
 
 impl<'a> Row<'a> {
     /// Sets what is known of a record without a search.
@@ -110,10 +113,11 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Sets the board's place and its size.
+    /// Sets the board, its place and its size.
     pub fn set_facts(&mut self, record: RecordRef<'a>) {
         (self.file, self.line) = (record.file.map(|file| Cow::from(&**file)), Some(record.line));
         if let Ok(board) = record.board {
+            (self.rows, self.json) = (Some(Rows(board)), record.json);
             (self.width, self.height) = (Some(board.width), Some(board.height));
             (self.blocks, self.piles) = (Some(board.blocks), Some(board.piles.len()));
             self.tallest = board.piles.iter().map(|pile| pile.height.into()).max().or(Some(0));
@@ -165,8 +169,17 @@ impl<'a> Row<'a> {
         (self.row, self.col, self.moves) = (Some(start.row), Some(start.col), Some(moves.into()));
     }
 
+    /// A count has a field for it only if it is invalid, and another solver's answer may have none.
+    pub fn status(&self) -> Status {
+        self.status.unwrap_or(match (self.routes, self.limit) {
+            (Some(_), Some(_)) => Status::Unknown,
+            (Some(0), None) => Status::Unsolvable,
+            _ => Status::Solved,
+        })
+    }
+
     pub fn rank(&self) -> Rank {
-        let has_verdict = self.status != Some(Status::Unknown);
-        (has_verdict, Reverse(self.left.unwrap_or(usize::MAX)), self.nodes.unwrap_or(0))
+        let work = self.nodes.map(u128::from).or(self.routes).unwrap_or(0);
+        (self.status() != Status::Unknown, Reverse(self.left.unwrap_or(usize::MAX)), work)
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::row::Column::{self, *};
 use super::row::Row;
 use super::value::Value;
+use crate::input::json;
 use crate::named::named;
 use crate::puzzle::{Cell, Direction, Solution};
 
@@ -44,6 +45,10 @@ impl Table {
         Self::new(format, &[&verdict, &[Limit, Left, Reason, Cells, Log10Nodes, Best, Error]])
     }
 
+    pub fn with_board(self) -> Self {
+        Self::new(self.format, &[&self.columns, &[Rows, Width, Height, Blocks, Piles, Tallest]])
+    }
+
     pub fn of_inspections(format: ResultFormat) -> Self {
         let facts = [Index, Id, File, Line, Width, Height, Blocks, Piles, Tallest];
         Self::new(format, &[&facts, &[Log10Nodes, Reason, Cells, Error]])
@@ -79,6 +84,12 @@ impl Table {
             ResultFormat::Judge => write_judge(row, out),
             ResultFormat::Jsonl => {
                 self.columns.iter().for_each(|&column| row.write(column, out, false));
+                if let Some(object) = row.json.filter(|_| self.columns.contains(&Rows)) {
+                    let is_ours = |name: &str| {
+                        Column::named(name).is_some_and(|it| self.columns.contains(&it))
+                    };
+                    json::copy_fields(object, is_ours, out);
+                }
                 out[first] = b'{';
                 out.extend(b"}\n");
             }

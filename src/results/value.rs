@@ -1,14 +1,13 @@
 //! How each kind of field is spelled, in JSON and in CSV.
 
 use std::borrow::Cow;
-use std::io::Write;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::input::text::{json_string, printable};
-use crate::puzzle::{Direction, EdgeRule};
+use crate::puzzle::{BoardRef, Direction, EdgeRule};
 use crate::search::{Limit, Reason, Status};
 
 pub trait Value: Sized {
@@ -67,7 +66,9 @@ impl Value for bool {
 /// A power of ten, to two places.
 impl Value for f64 {
     fn write(&self, out: &mut Vec<u8>, _: bool) {
-        write!(out, "{self:.2}").expect("a vector takes any text");
+        let hundredths = (self * 100.0).round() as u64;
+        (hundredths / 100).write(out, true);
+        out.extend([b'.', b'0' + (hundredths / 10 % 10) as u8, b'0' + (hundredths % 10) as u8]);
     }
 
     fn read(text: &str) -> Option<Self> {
@@ -122,6 +123,22 @@ impl Value for Cow<'_, str> {
 
     fn read(text: &str) -> Option<Self> {
         Some(text.to_owned().into())
+    }
+}
+
+/// A board: in JSON a list of rows, and in CSV one field with commas between them.
+pub struct Rows<'a>(pub BoardRef<'a>);
+
+impl Value for Rows<'_> {
+    fn write(&self, out: &mut Vec<u8>, is_csv: bool) {
+        let [first, gap, last] = if is_csv { ["\"", ",", "\""] } else { ["[\"", "\",\"", "\"]"] };
+        out.extend(first.as_bytes());
+        self.0.write_rows(gap, out);
+        out.extend(last.as_bytes());
+    }
+
+    fn read(_: &str) -> Option<Self> {
+        None
     }
 }
 

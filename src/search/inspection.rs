@@ -1,13 +1,21 @@
 //! What can be said of a board without solving it.
 
-use super::analysis::{Analysis, Finding, Reason};
+use fearless_simd::Level;
+
+use super::analysis::{Analysis, Reason, refute};
 use super::budget::{Budget, Spent};
+use super::conclusion::Status;
 use super::exact::{Cuts, Frontier, estimate};
+use super::lanes;
 use super::options::Options;
+use super::outcomes::Outcomes;
 use super::params::Params;
 use super::task::{Resources, Task};
 use crate::position::{Position, with_word};
-use crate::puzzle::{Board, Cell, EdgeRule, Solution};
+use crate::puzzle::{Board, BoardRef, Boards, Cell, EdgeRule, Solution};
+
+/// The nodes that take about as long as the analysis of a small board.
+const SHORT_SEARCH: u64 = 1 << 14;
 
 /// A board's facts and hardness. One board and rule always give the same.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,27 +43,49 @@ pub struct Inspection {
 /// # Ok::<(), pusherboy::BoardError>(())
 /// ```
 pub fn inspect(board: &Board, edge: EdgeRule) -> Inspection {
-    let (reason, cells) = refute(board, edge).unzip();
-    Inspection {
-        piles: board.piles().iter().filter(|&&pile| pile > 0).count(),
-        tallest: board.piles().iter().copied().max().unwrap_or(0),
-        log10_nodes: log10_nodes(board, edge),
-        reason,
-        cells: cells.unwrap_or_default(),
-    }
+    inspect_all(&Boards::from_iter([board]), edge).remove(0)
 }
 
-/// The reason and the piles at fault, if the analysis refutes the board.
-pub fn refute(board: &Board, edge: EdgeRule) -> Option<(Reason, Vec<Cell>)> {
-    let mut analysis = Analysis::default();
-    let finding = with_word!(board, W => {
-        let root = Position::<W>::new(board, edge);
-        analysis.run(&root, root.openings(), &Params::DEFAULT)
-    });
-    if let Finding::Refuted(reason) = finding { Some((reason, analysis.cells())) } else { None }
+pub fn inspect_all(boards: &Boards, edge: EdgeRule) -> Vec<Inspection> {
+    // The analysis refutes no board that has an answer, and a short search finds most of those sooner.
+    let (options, mut outcomes) =
+        (Options::new().edge(edge).max_nodes(SHORT_SEARCH), Outcomes::default());
+    outcomes.reset(boards);
+    lanes::search(Level::new(), boards, &options, options.limits(), &mut outcomes);
+    let inspect = |((at, board), log10_nodes): ((usize, BoardRef), f64)| {
+        let is_solved = outcomes[at].status == Status::Solved && board.blocks > 0;
+        let (reason, cells) =
+            (!is_solved).then(|| refute(&board.to_board(), edge)).flatten().unzip();
+        let (piles, tallest) =
+            (board.piles.len(), board.piles.iter().map(|pile| pile.height).max());
+        Inspection {
+            piles,
+            tallest: tallest.unwrap_or(0),
+            log10_nodes,
+            reason,
+            cells: cells.unwrap_or_default(),
+        }
+    };
+    boards.iter().enumerate().zip(hardness(boards, edge)).map(inspect).collect()
+}
+
+/// The [`Inspection::log10_nodes`] of each board.
+pub fn hardness(boards: &Boards, edge: EdgeRule) -> Vec<f64> {
+    let sizes =
+        lanes::tree_sizes(boards, &Options::new().edge(edge)).into_iter().zip(boards.iter());
+    let log10 = |(nodes, board): (Option<f32>, BoardRef)| match nodes {
+        Some(nodes) => f64::from(nodes.max(1.0)).log10(),
+        None => estimate_alone(&board.to_board(), edge),
+    };
+    // Rounded, so that the last bit of a platform's logarithm does not show.
+    sizes.map(|size| (log10(size) * 100.0).round() / 100.0).collect()
 }
 
 pub fn log10_nodes(board: &Board, edge: EdgeRule) -> f64 {
+    hardness(&Boards::from_iter([board]), edge)[0]
+}
+
+fn estimate_alone(board: &Board, edge: EdgeRule) -> f64 {
     let resources = Resources::new(Options::new().edge(edge).threads(1));
     let budget = Budget::start(resources.options.limits(), board.blocks(), Spent::default());
     with_word!(board, W => {

@@ -35,7 +35,7 @@ pub(crate) use conclusion::Conclusion;
 pub use conclusion::{Limit, Status};
 pub use count::{Count, CountOptions};
 pub use inspection::{Inspection, inspect};
-pub(crate) use inspection::{log10_nodes, wrongly_refuted};
+pub(crate) use inspection::{hardness, inspect_all, log10_nodes, wrongly_refuted};
 pub(crate) use lanes::effort;
 pub(crate) use monitor::{Poll, Request};
 pub use monitor::{Progress, Proof};

@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::analysis::Reason;
+use super::analysis::{Reason, refute};
 use super::budget::Spent;
 use super::conclusion::{Conclusion, Limit, Status};
-use super::inspection::{log10_nodes, refute};
+use super::inspection::log10_nodes;
 use crate::puzzle::{Board, Cell, EdgeRule, Solution};
 
 /// The result of searching one board. With serde, it has the fields of a `jsonl` result.
@@ -50,7 +50,11 @@ impl Outcome {
         if let Conclusion::Solved(_) = verdict {
             return Self { verdict, nodes, elapsed, left: 0, detail: None };
         }
-        let (left, best) = best.unzip();
+        let no_moves = board.filter(|_| best.is_none()).and_then(|(board, _)| {
+            let start = board.cells().find(|&cell| board.pile(cell) == Some(0))?;
+            Some((blocks, Solution::new(start, Vec::new())))
+        });
+        let (left, best) = best.or(no_moves).unzip();
         let board = board.map(|(board, edge)| (board.clone(), edge));
         let detail =
             Detail { board, refutation: OnceLock::new(), log10_nodes: OnceLock::new(), best };

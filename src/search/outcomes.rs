@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut, Range};
 use std::time::Duration;
 
-use super::analysis::{Reason, lone_piles};
+use super::analysis::{Reason, lone_piles, refute};
 use super::budget::Spent;
-use super::conclusion::{Conclusion, Status};
-use super::inspection::refute;
+use super::conclusion::{Conclusion, Limit, Status};
 use super::outcome::Outcome;
 use super::suspended::{Resumable, Suspended};
 use crate::position::Opening;
@@ -31,6 +30,7 @@ pub struct Summary {
     pub status: Status,
     pub nodes: u64,
     pub nanos: u64,
+    pub is_out_of_nodes: bool,
     /// The fewest blocks that a game has left.
     pub left: usize,
     /// The best game that has been traced, as a start and places among the moves.
@@ -53,7 +53,15 @@ impl Outcomes {
             let status = if board.blocks == 0 { Status::Solved } else { Status::Unknown };
             end += board.blocks;
             let (left, start) = (board.blocks, Cell::new(0, 0));
-            Summary { status, nodes: 0, nanos: 0, left, start, moves: end..end }
+            Summary {
+                status,
+                nodes: 0,
+                nanos: 0,
+                is_out_of_nodes: false,
+                left,
+                start,
+                moves: end..end,
+            }
         }));
         self.moves.resize(end, Direction::Up);
         self.openings.clear();
@@ -94,6 +102,17 @@ impl Outcomes {
             return Ok(Outcome::new(Conclusion::Unsolvable, spent, board.blocks, whole));
         }
         spent.best = (!moves.is_empty()).then_some((summary.left, game));
+        if summary.is_out_of_nodes {
+            // The analysis would take far longer than a limit that the lanes can reach allows for.
+            let is_lost = board.piles.len() > 1 && !lone_piles(board).is_empty();
+            let conclusion = if is_lost { Conclusion::Unsolvable } else { Limit::Nodes.into() };
+            return Ok(Outcome::new(
+                conclusion,
+                spent,
+                board.blocks,
+                Some((&board.to_board(), edge)),
+            ));
+        }
         let openings = self.openings.get(&index).cloned();
         Err(Box::new(Suspended { spent, openings, ..Suspended::default() }))
     }

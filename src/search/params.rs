@@ -46,6 +46,8 @@ params! {
     tree_ratio: f32 = 96.0, fine 2.0;
     /// A board with a larger tree is left to the schedule, which has threads and can be suspended.
     lane_share: u64 = 1 << 21, fine 24;
+    /// A tree whose layers are no wider is counted, and any other is sampled, to within about 20%.
+    sample_width: usize = 192;
 
     // Cyclic best-first search.
 

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use fearless_simd::Level;
 
+use super::analysis::refute;
 use super::budget::{Budget, Spent};
 use super::call::Call;
 use super::conclusion::{Conclusion, Limit, Status};
 use super::count::{Count, CountOptions, Counter};
-use super::inspection::refute;
 use super::lanes;
 use super::monitor::{Monitor, Poll, Request};
 use super::options::{Limits, Options, Strategy};
@@ -20,7 +20,7 @@ use super::schedule::{self, State};
 use super::suspended::{Resumable, Suspended};
 use super::task::{Resources, Task};
 use crate::position::{Opening, Position, with_word};
-use crate::puzzle::{Board, Boards, Replay, Solution, first_wrong, verify};
+use crate::puzzle::{Board, BoardRef, Boards, Replay, Solution, first_wrong, verify};
 
 /// Solves one board. To solve many, keep a [`Solver`], or see [`corpus`](crate::corpus).
 ///
@@ -132,6 +132,9 @@ impl Solver {
     /// Counts the answers and routes of a board. The strategy finds only the first.
     pub fn count(&self, board: &Board, wanted: &CountOptions) -> Count {
         let (_permit, mut poll) = (self.acquire(), |_| Request::Continue);
+        if let Some(count) = self.count_batch(&Boards::from_iter([board]), wanted).remove(0) {
+            return count;
+        }
         self.resume_to_end(|from| {
             self.count_resumable(board, wanted, self.options().limits(), from, &mut poll)
         })
@@ -198,6 +201,18 @@ impl Solver {
         }
     }
 
+    /// Counts the boards whose trees are small. The lanes keep no moves, so they make no lists.
+    pub(crate) fn count_batch(&self, boards: &Boards, wanted: &CountOptions) -> Vec<Option<Count>> {
+        let options = self.options();
+        if wanted.list || options.cancel.is_cancelled() || options.timeout == Some(Duration::ZERO) {
+            return vec![None; boards.len()];
+        }
+        let count = |(wins, board): (Option<_>, BoardRef)| {
+            Some(Count::of_wins(wins?, &board.to_board(), options.edge, wanted))
+        };
+        lanes::wins(boards, options).into_iter().zip(boards.iter()).map(count).collect()
+    }
+
     /// Searches a board as a batch of one.
     fn begin(&self, board: &Board, limits: Limits) -> Resumable<Outcome> {
         let (batch, mut outcomes) = (Boards::from_iter([board]), Outcomes::default());
@@ -220,21 +235,19 @@ impl Solver {
             };
         let budget = Budget::start(limits, board.blocks(), spent);
         let verdict = self.search(board, openings, &budget, &mut search, &mut Monitor::new(poll));
-        let mut spent = budget.finish();
-        match verdict {
-            Conclusion::Suspended => {
-                return Err(Box::new(Suspended { spent, search, ..Suspended::default() }));
-            }
-            Conclusion::Stopped(_) if spent.best.is_none() => {
-                let start = board.cells().find(|&cell| board.pile(cell) == Some(0));
-                spent.best = start.map(|start| (board.blocks(), Solution::new(start, Vec::new())));
-            }
-            _ => {}
+        let spent = budget.finish();
+        if verdict == Conclusion::Suspended {
+            return Err(Box::new(Suspended { spent, search, ..Suspended::default() }));
         }
         // Once the run's time is up, there is none for an estimate.
-        let is_cut_off = matches!(verdict, Conclusion::Stopped(_)) && limits.is_late();
-        let whole = (!is_cut_off).then_some((board, self.options().edge));
-        Ok(Outcome::new(verdict, spent, board.blocks(), whole))
+        let outcome =
+            Outcome::new(verdict, spent, board.blocks(), Some((board, self.options().edge)));
+        outcome
+            .detail
+            .iter()
+            .filter(|_| limits.is_late())
+            .for_each(|it| _ = it.log10_nodes.set(None));
+        Ok(outcome)
     }
 
     /// [`Self::count`] in the same way. It solves the board first: that is the faster way to a

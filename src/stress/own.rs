@@ -136,8 +136,13 @@ impl<'a> Own<'a> {
             }
         }
         if board.blocks() <= PLAIN_COUNT_BLOCKS {
+            // A list is made by the exact search, and a plain count by the lanes.
             let solver = &self.solvers[&(edge, Strategy::Dfs)].usual;
-            let count = solver.count(board, &CountOptions::new());
+            let [count, listed] =
+                [false, true].map(|list| solver.count(board, &CountOptions::new().list(list)));
+            agree(count.routes() == listed.list().len() as u128, || {
+                "count lists other routes than it counts".into()
+            })?;
             if count.limit().is_some() {
                 return Err(Verdict::Timeout);
             }

@@ -31,14 +31,14 @@ const CEILING: f32 = CLIP as f32 / HIDDEN_ONE as f32;
 
 /// A pile or the pusher. Each pair is for its row and its column.
 #[derive(Clone, Copy)]
-struct Piece {
+struct Occupant {
     lines: [usize; 2],
     features: [usize; 2],
 }
 
 /// One position on its way through the network.
 pub struct Activations {
-    pieces: Vec<Piece>,
+    occupants: Vec<Occupant>,
     /// The rows and then the columns, each padded with [`REACH`] lines at both ends.
     accumulators: Aligned,
     counts: [usize; 2],
@@ -51,7 +51,7 @@ pub struct Activations {
 impl Activations {
     pub fn new() -> Self {
         Self {
-            pieces: Vec::new(),
+            occupants: Vec::new(),
             accumulators: Aligned::zeros((2 * Board::MAX_SIDE + 4 * REACH) * HIDDEN),
             counts: [0; 2],
             blocks: 0.0,
@@ -70,14 +70,15 @@ impl Activations {
         self.phase = (knot, share as f32 / 256.0);
 
         let mut lines = [PerLine::<W, _>::filled(Line::<W>::EMPTY); 2];
-        self.pieces.clear();
+        self.occupants.clear();
         position.piles().for_each(|pile| {
             let kind = kind(position.pile(pile));
-            self.pieces.push(Piece { lines: [pile.row, pile.col], features: [kind.into(); 2] });
+            self.occupants
+                .push(Occupant { lines: [pile.row, pile.col], features: [kind.into(); 2] });
         });
         let Cell { row, col } = position.pusher();
-        self.pieces.push(Piece { lines: [row, col], features: [PUSHER.into(); 2] });
-        for &Piece { lines: [row, col], features: [kind, _] } in &self.pieces {
+        self.occupants.push(Occupant { lines: [row, col], features: [PUSHER.into(); 2] });
+        for &Occupant { lines: [row, col], features: [kind, _] } in &self.occupants {
             lines[0][row].replace(col, EMPTY, kind as u8);
             lines[1][col].replace(row, EMPTY, kind as u8);
         }
@@ -87,7 +88,7 @@ impl Activations {
             for line in 0..self.counts[axis] {
                 sides[line] = lines[axis][line].sides(walls);
             }
-            for Piece { lines: at, features } in &mut self.pieces {
+            for Occupant { lines: at, features } in &mut self.occupants {
                 features[axis] = sides[at[axis]].feature(at[1 - axis], features[axis] as u8);
             }
         }
@@ -100,11 +101,11 @@ impl Activations {
             accumulators[slot] = *vector(weights, bias);
         }
         let mut score = weights[BLOCK_AT] * self.blocks;
-        for piece in &self.pieces {
-            score += weights[PAIRS_AT + pair_of(piece.features[0], piece.features[1])];
+        for occupant in &self.occupants {
+            score += weights[PAIRS_AT + pair_of(occupant.features[0], occupant.features[1])];
             for axis in 0..2 {
                 for offset in 0..KERNEL {
-                    let (slot, at) = piece.offset(axis, offset, self.counts);
+                    let (slot, at) = occupant.offset(axis, offset, self.counts);
                     add(&mut accumulators[slot], vector(weights, at), 1.0);
                 }
             }
@@ -144,11 +145,11 @@ impl Activations {
             add(vector_mut(gradient, bias), line, 1.0);
         }
         accumulators[next..next + REACH].fill([0.0; HIDDEN]);
-        for piece in &self.pieces {
-            gradient[PAIRS_AT + pair_of(piece.features[0], piece.features[1])] += slope;
+        for occupant in &self.occupants {
+            gradient[PAIRS_AT + pair_of(occupant.features[0], occupant.features[1])] += slope;
             for axis in 0..2 {
                 for offset in 0..KERNEL {
-                    let (slot, at) = piece.offset(axis, offset, self.counts);
+                    let (slot, at) = occupant.offset(axis, offset, self.counts);
                     add(vector_mut(gradient, at), &accumulators[slot], 1.0);
                 }
             }
@@ -162,8 +163,8 @@ impl Activations {
     }
 }
 
-impl Piece {
-    /// The accumulator that one of this piece's vectors goes to, and where that vector starts.
+impl Occupant {
+    /// The accumulator that one of this occupant's vectors goes to, and where that vector starts.
     #[inline(always)]
     fn offset(&self, axis: usize, offset: usize, counts: [usize; 2]) -> (usize, usize) {
         let slot = match offset {

@@ -109,10 +109,28 @@ fn the_zoom_follows_the_pusher_and_space_always_plays() {
     let actions = r#"
         const isInView = () => centre(pusherAfter(played)).every((at, axis) => at > origin[axis] && at < origin[axis] + [canvas.width, canvas.height][axis]);
         report.push(cell < 11), press("+"), report.push(cell >= 20);
-        report.push(takes.every(() => (press("ArrowRight"), isInView())));
+        report.push(moves.every(() => (press("ArrowRight"), isInView())));
         byId("first").click(), byId("first").focus();
         byId("first").dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true }));
         report.push(byId("play").textContent, byId("status").textContent.slice(0, 12));
         press("Home"), byId("slider").value = 9, dispatchEvent(new Event("pageshow")), report.push(byId("slider").value);"#;
     assert_eq!(drive(&sandbox, actions), json!([true, true, true, "Pause", "Move 1 of 40", "0"]));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_pinch_zooms_and_zooming_keeps_a_dragged_view() {
+    let sandbox = Sandbox::new();
+    sandbox.out("pusher generate --size 100x100 --blocks 40 | pusher show --html page.html");
+    let actions = r#"
+        const { left, top } = canvas.getBoundingClientRect();
+        const touch = (type, pointerId, x) => canvas.dispatchEvent(new PointerEvent(type, { pointerId, clientX: left + x, clientY: top + 100 }));
+        const middle = () => origin.map((at, axis) => (at + [canvas.width, canvas.height][axis] / 2) / cell);
+        const before = cell;
+        touch("pointerdown", 1, 100), touch("pointerdown", 2, 120), touch("pointermove", 2, 200);
+        report.push(cell > 4 * before), touch("pointerup", 2, 200);
+        touch("pointermove", 1, -900), touch("pointerup", 1, -900);
+        const [dragged, zoomed] = [middle(), cell];
+        press("+"), report.push(cell > zoomed, middle().every((at, axis) => Math.abs(at - dragged[axis]) < 1));"#;
+    assert_eq!(drive(&sandbox, actions), json!([true, true, true]));
 }

@@ -10,6 +10,11 @@ fn selects_by_index_and_by_status_in_any_result_format() {
         sandbox.out(&format!("pusher convert b --format grid {flags}")).replace("\n\n", " ")
     };
     assert_eq!(pick("--index 3,0-1"), "..a .a. .b.\n");
+    assert_eq!(pick("--index 2-"), "a.. .b.\n");
+    sandbox.write("listed", "\u{FEFF}3\r\n\r\n0, 1\r\n");
+    assert_eq!(pick("--index @listed"), "..a .a. .b.\n");
+    sandbox.write("listed", "1\nindex\n");
+    assert!(sandbox.exits(2, "pusher convert b --index @listed").err.contains("listed:2"));
     for format in ["judge", "jsonl", "csv"] {
         sandbox.exits(1, &format!("pusher solve b --format {format} > r"));
         assert_eq!(pick("--results r --status unsolvable"), ".a. .b.\n");

@@ -6,7 +6,7 @@ use crate::{Sandbox, json_lines};
 fn the_corpora_in_data_are_what_their_commands_make() {
     let sandbox = Sandbox::new();
     sandbox.out("PUSHER=pusher scripts/make-data.sh made");
-    for folder in ["speed", "ladder", "varied"] {
+    for folder in ["speed", "ladder", "forward", "varied"] {
         assert_eq!(sandbox.out(&format!("diff -r made/{folder} data/{folder}")), "");
     }
 }
@@ -34,6 +34,10 @@ fn impossible_requests_exit_2_with_their_cause() {
         ("--size 10", "such as 25x20"),
         ("--edge forbid --over-edge 0.5", "forbid"),
         ("--kind random --answers a", "no planted answers"),
+        ("--play forward --merge 0.2", "--merge"),
+        ("--play forward --over-edge 0.2", "--over-edge"),
+        ("--size 25x25 --blocks 200 --kind unique", "complete search"),
+        ("--blocks 200 --play forward", "fewer blocks"),
     ];
     for (flags, cause) in cases {
         let ran = Sandbox::new().exits(2, &format!("pusher generate {flags}"));
@@ -62,4 +66,10 @@ fn ranges_are_covered_and_an_id_makes_its_board_again() {
             line
         );
     }
+}
+
+#[test]
+fn a_request_that_runs_low_on_new_boards_says_so() {
+    let said = Sandbox::new().exits(0, "pusher generate --size 5x5 --blocks 3 --count 2000").err;
+    assert!(said.contains("repeat an earlier one") && said.contains("some are repeated"), "{said}");
 }

@@ -4,6 +4,7 @@
 mod bench;
 mod browser;
 mod convert;
+mod data_set;
 mod generate;
 mod hard_boards;
 mod manual;

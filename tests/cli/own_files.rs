@@ -168,8 +168,8 @@ fn the_parallel_script_refuses_a_pipe_and_lets_parallel_talk() {
 #[test]
 fn the_slurm_script_succeeds_only_if_its_shard_is_finished() {
     let sandbox = Sandbox::new();
-    let task = "SLURM_CPUS_PER_TASK=1 SLURM_ARRAY_TASK_ID=1 bash scripts/slurm.sh 1 s fixtures/endless.txt";
-    sandbox.exits(2, &format!("{task} --total-timeout 0.1"));
-    sandbox.out(&format!("{task} --max-nodes 9"));
-    sandbox.exits(2, &format!("PUSHER=false {task}"));
+    let query = "SLURM_CPUS_PER_TASK=1 SLURM_ARRAY_TASK_ID=1 bash scripts/slurm.sh 1 s fixtures/endless.txt";
+    sandbox.exits(2, &format!("{query} --total-timeout 0.1"));
+    sandbox.out(&format!("{query} --max-nodes 9"));
+    sandbox.exits(2, &format!("PUSHER=false {query}"));
 }

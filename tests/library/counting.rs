@@ -8,7 +8,10 @@ use crate::{board, generate, truth};
 #[test]
 fn counts_match_an_independent_exhaustive_search() {
     for (board, edge, answers) in truth() {
-        let count = count(&board, &Options::new().edge(edge), &CountOptions::new().list(true));
+        // The lanes count a small tree, and the exact search lists its routes.
+        let [in_lanes, count] = [false, true]
+            .map(|list| count(&board, &Options::new().edge(edge), &CountOptions::new().list(list)));
+        assert_eq!((in_lanes.answers(), in_lanes.routes()), (count.answers(), count.routes()));
         assert_eq!(
             (count.answers(), count.is_complete()),
             (answers.into(), true),

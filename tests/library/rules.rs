@@ -62,3 +62,14 @@ fn boards_past_the_limits_are_refused() {
         Err(BoardError::TooManyBlocks { found: 65_536 })
     );
 }
+
+#[test]
+fn games_that_reach_one_position_are_one_in_a_visited_set() {
+    use pusherboy::{Cell, Direction, EdgeRule, Replay};
+    let board = "...a...a".parse().unwrap();
+    let starts = [0, 1].map(|col| Replay::new(&board, Cell::new(0, col), EdgeRule::Clear).unwrap());
+    let mut moved = starts.clone();
+    moved.iter_mut().for_each(|game| assert!(game.play(Direction::Right).is_ok()));
+    let visited: std::collections::HashSet<_> = starts.into_iter().chain(moved).collect();
+    assert_eq!(visited.len(), 3);
+}

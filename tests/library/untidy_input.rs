@@ -120,3 +120,13 @@ fn a_json_field_that_is_not_used_may_hold_anything() {
     let result = br#"{"row":0,"col":0,"moves":"R","nodes":1e999,"line":[],"x":-1e999}"#;
     assert!(AnswerReader::new("", &result[..]).next().unwrap().unwrap().solution.is_some());
 }
+
+#[test]
+fn a_board_inside_an_unfinished_object_is_read_wherever_the_text_is_cut() {
+    let text = "{\"rows\":[\"..a\"]}\n{\"rows\":[\n{\"rows\":[\"a..\"]}\n{\"rows\":[\".a.\"]}\n";
+    for most in 1..text.len() {
+        let records = Reader::new("in", Trickle(Cursor::new(text.into()), most), None);
+        let lines: Vec<_> = records.map(|record| (record.line, record.board.is_ok())).collect();
+        assert_eq!(lines, [(1, true), (2, false), (3, true), (4, true)], "{most}");
+    }
+}

@@ -19,4 +19,4 @@ mod tests;
 
 pub use facts::Analysis;
 pub use lone::lone_piles;
-pub use refutations::{Finding, Reason};
+pub use refutations::{Finding, Reason, refute};

@@ -2,8 +2,8 @@
 
 use super::facts::{Analysis, Fact, Ray, along};
 use crate::named::named;
-use crate::position::{Opening, Position, Word, directions};
-use crate::puzzle::{Board, Cell, Direction};
+use crate::position::{Opening, Position, Word, directions, with_word};
+use crate::puzzle::{Board, Cell, Direction, EdgeRule};
 use crate::search::params::Params;
 
 const LINES: usize = 2 * Board::MAX_SIDE;
@@ -31,6 +31,16 @@ pub enum Finding {
     Refuted(Reason),
     Nothing,
     GaveUp,
+}
+
+/// The reason and the piles at fault, if the analysis refutes the board.
+pub fn refute(board: &Board, edge: EdgeRule) -> Option<(Reason, Vec<Cell>)> {
+    let mut analysis = Analysis::default();
+    let finding = with_word!(board, W => {
+        let root = Position::<W>::new(board, edge);
+        analysis.run(&root, root.openings(), &Params::DEFAULT)
+    });
+    if let Finding::Refuted(reason) = finding { Some((reason, analysis.cells())) } else { None }
 }
 
 impl Analysis {

@@ -1,7 +1,6 @@
 use super::*;
 use crate::position::{Position, directions};
 use crate::puzzle::{Cell, EdgeRule};
-use crate::search::inspection::refute;
 use crate::search::params::Params;
 use crate::search::plain;
 use crate::testing::boards;

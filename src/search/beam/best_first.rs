@@ -41,7 +41,7 @@ pub struct BestFirst<'a, W: Word> {
 }
 
 /// Breaks with no verdict when the work allowed is used up.
-type Step<T = ()> = ControlFlow<Option<Conclusion>, T>;
+type Searching<T = ()> = ControlFlow<Option<Conclusion>, T>;
 
 impl<W: Word> BestFirst<'_, W> {
     /// Gives no verdict if the board is too large, or if one thread finds no answer in a moment.
@@ -69,7 +69,7 @@ impl<W: Word> BestFirst<'_, W> {
     }
 
     /// Cycles until every queue is empty.
-    fn run(&mut self) -> Step {
+    fn run(&mut self) -> Searching {
         let openings: Vec<_> = Leaf::openings(self.task.openings.len()).collect();
         self.expand(&openings, &Layer::new(self.task, self.task.aim, &NO_ARENA, 0, 0), 0)?;
         while self.queues.iter().any(|queue| !queue.is_empty()) {
@@ -93,7 +93,7 @@ impl<W: Word> BestFirst<'_, W> {
     }
 
     /// Queues the children of `parents`.
-    fn expand(&mut self, parents: &[Leaf], layer: &Layer, queue: usize) -> Step {
+    fn expand(&mut self, parents: &[Leaf], layer: &Layer, queue: usize) -> Searching {
         self.candidates.reset(MOST_CHILDREN, self.nodes_left()?);
         self.cursor.expand(parents, layer, &mut self.candidates);
         let Candidates { children, nodes, best, cut_short, .. } = &self.candidates;
@@ -108,7 +108,7 @@ impl<W: Word> BestFirst<'_, W> {
     }
 
     /// Searches the ending that follows from `leaf`.
-    fn finish(&mut self, leaf: &Leaf, layer: &Layer) -> Step {
+    fn finish(&mut self, leaf: &Leaf, layer: &Layer) -> Searching {
         let (nodes, fewest_left) = (self.nodes_left()?, self.trace.fewest_left);
         self.trace.nodes_left = nodes;
         let position = self.cursor.visit(leaf, layer);
@@ -122,7 +122,7 @@ impl<W: Word> BestFirst<'_, W> {
         if untried.is_some() { Break(None) } else { Continue(()) }
     }
 
-    fn nodes_left(&self) -> Step<u64> {
+    fn nodes_left(&self) -> Searching<u64> {
         let work_left = self.task.params.best_first_work.saturating_sub(self.work);
         match self.task.budget.nodes_left().min(work_left) {
             0 => Break(None),
@@ -131,7 +131,13 @@ impl<W: Word> BestFirst<'_, W> {
     }
 
     /// Notes the game of `depth` moves of `path` and then `ending`. Breaks if it is an answer.
-    fn note_game(&self, path: Segment, depth: usize, ending: &[Direction], left: usize) -> Step {
+    fn note_game(
+        &self,
+        path: Segment,
+        depth: usize,
+        ending: &[Direction],
+        left: usize,
+    ) -> Searching {
         let moves = path.directions(depth).chain(ending.iter().copied());
         let game = || self.task.openings[path.before as usize].solution(moves);
         if left == 0 {

@@ -30,7 +30,7 @@ fn segments(widths: &WidthSchedule) -> usize {
     widths.total() as usize / SEGMENT + 2
 }
 
-pub struct Settings {
+pub struct PassConfig {
     pub aim: Aim,
     pub width: usize,
     /// Unless it is zero, adds a little noise to the scores.
@@ -50,7 +50,7 @@ pub struct Failure {
 pub struct Pass<'a, W: Word> {
     task: &'a Task<'a, W>,
     widths: &'a WidthSchedule,
-    settings: Settings,
+    config: PassConfig,
     cursors: Vec<Box<Cursor<W>>>,
     arena: PathArena,
     leaves: Vec<Leaf>,
@@ -66,20 +66,20 @@ pub struct Pass<'a, W: Word> {
 }
 
 impl<'a, W: Word> Pass<'a, W> {
-    pub fn new(task: &'a Task<'a, W>, widths: &'a WidthSchedule, settings: Settings) -> Self {
+    pub fn new(task: &'a Task<'a, W>, widths: &'a WidthSchedule, config: PassConfig) -> Self {
         Self {
             task,
             widths,
             cursors: Vec::new(),
-            arena: PathArena(Vec::with_capacity(settings.width * segments(widths))),
+            arena: PathArena(Vec::with_capacity(config.width * segments(widths))),
             leaves: Leaf::openings(task.openings.len()).collect(),
             depth: 0,
             chunks: Vec::new(),
-            selector: Selector::new(settings.width / task.params.shard_width, settings.salt),
+            selector: Selector::new(config.width / task.params.shard_width, config.salt),
             work: 0,
             best: None,
             incumbent: None,
-            settings,
+            config,
         }
     }
 
@@ -143,23 +143,23 @@ impl<'a, W: Word> Pass<'a, W> {
     }
 
     fn width_at(&self, left: usize, costs: &CostModel) -> usize {
-        let ahead = self.widths.ahead(left) + self.settings.spared;
-        let width = self.settings.width.min(costs.affordable_width(self.task, ahead));
+        let ahead = self.widths.ahead(left) + self.config.spared;
+        let width = self.config.width.min(costs.affordable_width(self.task, ahead));
         (width as f64 * self.widths.share(left)).ceil() as usize
     }
 
     /// Fills the chunks with the children at depth `goal`. Gives their number, unless some are
     /// missing.
     fn expand(&mut self, goal: usize) -> ControlFlow<Conclusion, Option<usize>> {
-        let Self { task, settings, cursors, arena, leaves, chunks, selector, .. } = self;
+        let Self { task, config, cursors, arena, leaves, chunks, selector, .. } = self;
         let (layer, sizes) =
-            (Layer::new(task, settings.aim, arena, self.depth, goal), &task.params.chunk);
-        let size = (settings.width / 256).clamp(*sizes.start(), *sizes.end());
+            (Layer::new(task, config.aim, arena, self.depth, goal), &task.params.chunk);
+        let size = (config.width / 256).clamp(*sizes.start(), *sizes.end());
         chunks.resize_with(leaves.len().div_ceil(size), Candidates::default);
         let nodes = (task.budget.nodes_left() / chunks.len() as u64).min(MAX_NODES * size as u64);
 
         let jobs = leaves.chunks(size).zip(chunks.iter_mut());
-        let new_cursor = || Cursor::new(&task.root, settings.aim, settings.guidance.as_ref());
+        let new_cursor = || Cursor::new(&task.root, config.aim, config.guidance.as_ref());
         task.pool.share(cursors, new_cursor, jobs, |cursor, (parents, candidates)| {
             candidates.reset(MAX_CHILDREN * size, nodes);
             if task.budget.check().is_continue() {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::cost_model::CostModel;
 use super::guidance::Guidance;
-use super::pass::{Pass, Settings, bytes_per_leaf};
+use super::pass::{Pass, PassConfig, bytes_per_leaf};
 use super::widths::WidthSchedule;
 use crate::position::Word;
 use crate::puzzle::Solution;
@@ -76,16 +76,16 @@ impl<'a, W: Word> Beam<'a, W> {
         // A pass that is no wider than an earlier one needs luck, or it would fail the same way.
         let salt = if width > state.widest { 0 } else { state.passes };
         state.widest = state.widest.max(width);
-        let settings = |aim, width| Settings { aim, width, salt, spared, guidance: None };
+        let config = |aim, width| PassConfig { aim, width, salt, spared, guidance: None };
         let (other, mut work) = (task.aim.other(), 0);
         if let width @ 1.. = width / params.hedge_narrowing
             && freedom(&task.root) < params.hedged_freedom
         {
             let widths = WidthSchedule::new(task, other);
-            let hedge = Pass::new(task, &widths, settings(other, width));
+            let hedge = Pass::new(task, &widths, config(other, width));
             work = hedge.run(&mut state.costs.clone(), monitor)?.work;
         }
-        let pass = Pass::new(task, &self.widths, settings(task.aim, width));
+        let pass = Pass::new(task, &self.widths, config(task.aim, width));
         let failure = pass.run(&mut state.costs, monitor)?;
 
         state.repair_width = width / params.repair_narrowing;
@@ -102,9 +102,9 @@ impl<'a, W: Word> Beam<'a, W> {
         state.passes += 1;
         state.repairs_due = state.repairs_due.saturating_sub(1);
         let guidance = Guidance::new(&task.root, &state.incumbents, task.params);
-        let settings = Settings { aim: task.aim, width, salt: state.passes, spared: 0.0, guidance };
+        let config = PassConfig { aim: task.aim, width, salt: state.passes, spared: 0.0, guidance };
         // A narrow pass says little about the speed of the next wide one, so it gets a copy.
-        let failure = Pass::new(task, widths, settings).run(&mut state.costs.clone(), monitor)?;
+        let failure = Pass::new(task, widths, config).run(&mut state.costs.clone(), monitor)?;
         state.incumbents.extend(failure.incumbent);
         Continue(failure.work)
     }

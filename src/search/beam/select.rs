@@ -11,7 +11,7 @@ use super::sorted::{Sorted, refill};
 use crate::search::eval::network::{SCORE_ONE, log2_scaled};
 use crate::search::pool::ThreadPool;
 
-/// So many of the values of a group, in its low bits, depend on the pusher's cell alone.
+/// A group's number modulo this depends on the pusher's cell alone, and so can choose its shard.
 pub const MOST_SHARDS: u16 = 64;
 /// Scores further than this below the best count as equally bad.
 const RANGE: i32 = 64 * SCORE_ONE;
@@ -21,7 +21,7 @@ const DUPLICATE: u16 = u16::MAX;
 
 /// What ranking needs to know of a child.
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct Ranked {
     index: u32,
     deficit: u16,
     group: u16,
@@ -36,7 +36,7 @@ pub struct Selector {
 
 #[derive(Default)]
 struct Shard {
-    sorted: Sorted<Entry>,
+    sorted: Sorted<Ranked>,
     seen: Vec<u32>,
     ranks: Vec<u16>,
     /// The final bucket of each of its children, in their order, and the size of each bucket.
@@ -46,7 +46,7 @@ struct Shard {
 
 impl Selector {
     /// An entry, an index, a bucket, and up to four slots for hashes.
-    pub const BYTES_PER_CHILD: usize = size_of::<Entry>() + 2 + 2 + 4 * 4;
+    pub const BYTES_PER_CHILD: usize = size_of::<Ranked>() + 2 + 2 + 4 * 4;
 
     /// It will have about so many `shards`.
     pub fn new(shards: usize, salt: u32) -> Self {
@@ -124,7 +124,7 @@ impl Shard {
             let deficit = best.saturating_sub(score).min(RANGE - 1) as u16;
             (
                 bucket(deficit.into(), buckets),
-                Entry { index: index as u32, deficit, group, identity },
+                Ranked { index: index as u32, deficit, group, identity },
             )
         });
         self.sorted.fill(entries, buckets);

@@ -2,7 +2,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::cost_model::CostModel;
 use super::guidance::Guidance;
-use super::pass::{Failure, Pass, Settings};
+use super::pass::{Failure, Pass, PassConfig};
 use super::widths::WidthSchedule;
 use crate::generate::{Generator, Recipe};
 use crate::search::conclusion::Conclusion;
@@ -20,7 +20,7 @@ fn guidance_wins_boards_that_another_try_as_narrow_does_not() {
                 Pass::new(
                     task,
                     &widths,
-                    Settings { aim: task.aim, width, salt, spared: 0.0, guidance },
+                    PassConfig { aim: task.aim, width, salt, spared: 0.0, guidance },
                 )
                 .run(&mut CostModel::default(), &mut Monitor::new(&mut |_| Request::Continue))
             };
@@ -42,9 +42,9 @@ fn the_chosen_aim_wins_more_boards_than_the_other() {
         for made in Generator::new(recipe.seed(6)).unwrap().take(30) {
             with_task::<u32, _>(&made.unwrap().board, Options::new().threads(1), |task| {
                 let wins = |aim| {
-                    let settings =
-                        Settings { aim, width: 256, salt: 0, spared: 0.0, guidance: None };
-                    let end = Pass::new(task, &WidthSchedule::new(task, aim), settings).run(
+                    let config =
+                        PassConfig { aim, width: 256, salt: 0, spared: 0.0, guidance: None };
+                    let end = Pass::new(task, &WidthSchedule::new(task, aim), config).run(
                         &mut CostModel::default(),
                         &mut Monitor::new(&mut |_| Request::Continue),
                     );

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::types::{Count, CountOptions};
-use crate::position::{Opening, Position, Word};
-use crate::puzzle::{Direction, Solution};
+use crate::position::{Opening, Position, Word, with_word};
+use crate::puzzle::{Board, Direction, EdgeRule, Solution};
 use crate::search::conclusion::{Conclusion, Limit};
 use crate::search::exact::{Cuts, Endings, Exact, Frontier, Goal};
 use crate::search::monitor::Monitor;
@@ -22,13 +22,14 @@ struct Routes {
     /// Each of those ways, if they are listed.
     list: Vec<(usize, Vec<Direction>)>,
     /// An answer, which stands in for the others until the count has found one.
-    known: Solution,
+    known: Option<Solution>,
 }
 
 impl Counter {
     /// For a task with all the distinct openings of its board, which has the `known` answer.
     pub fn new<W: Word>(task: &Task<W>, known: Solution) -> Self {
-        let routes = Routes { endings: vec![0; task.openings.len()], list: Vec::new(), known };
+        let routes =
+            Routes { endings: vec![0; task.openings.len()], list: Vec::new(), known: Some(known) };
         Self { frontier: Frontier::new(task.openings.len()), routes }
     }
 
@@ -75,6 +76,19 @@ impl Counter {
     }
 }
 
+impl Count {
+    /// From the wins after each distinct opening of a board.
+    pub(crate) fn of_wins(
+        endings: Vec<u128>,
+        board: &Board,
+        edge: EdgeRule,
+        wanted: &CountOptions,
+    ) -> Self {
+        let mut routes = Routes { endings, list: Vec::new(), known: None };
+        with_word!(board, W => routes.count(&Position::<W>::new(board, edge), wanted))
+    }
+}
+
 impl Routes {
     fn add(&mut self, Endings { opening, count, moves }: Endings) {
         self.endings[opening] = self.endings[opening].saturating_add(count);
@@ -93,23 +107,24 @@ impl Routes {
             self.list.sort_unstable();
         }
         let has_none = self.endings.iter().all(|&endings| endings == 0);
-        let (&first, known_ending) = self.known.moves().split_first().expect("it clears a block");
-        let known = Opening::from_start(self.known.start(), first);
+        let known = self.known.as_ref().filter(|_| has_none);
+        let known =
+            known.map(|it| (Opening::from_start(it.start(), it.moves()[0]), &it.moves()[1..]));
 
         let (mut count, most) = (Count::default(), wanted.most_routes());
         let all: Vec<_> = root.openings().collect();
         for (index, alike) in all.chunk_by(|a, b| root.are_alike(*a, *b)).enumerate() {
-            let stands_in = has_none && alike.contains(&known);
+            let stand_in = known.filter(|(opening, _)| alike.contains(opening)).map(|it| it.1);
             let listed = self.list[self.list.partition_point(|(at, _)| *at < index)..].iter();
             let listed = listed.map(|(_, moves)| &moves[..]);
-            for &opening in alike {
-                let routes = (self.endings[index] + u128::from(stands_in)).min(most - count.routes);
+            for &opening in alike.iter().filter(|_| self.endings[index] > 0 || stand_in.is_some()) {
+                let routes =
+                    (self.endings[index] + u128::from(stand_in.is_some())).min(most - count.routes);
                 let answers = routes.saturating_mul(root.starts(opening) as u128);
                 count.routes += routes;
                 count.answers = count.answers.saturating_add(answers);
                 if wanted.list {
-                    let endings =
-                        stands_in.then_some(known_ending).into_iter().chain(listed.clone());
+                    let endings = stand_in.into_iter().chain(listed.clone());
                     let route = |moves: &[Direction]| opening.solution(moves.iter().copied());
                     count.list.extend(endings.take(routes as usize).map(route));
                 }

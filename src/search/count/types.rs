@@ -9,7 +9,7 @@ use crate::search::conclusion::{Limit, Status};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct CountOptions {
-    pub(super) limit: Option<u128>,
+    pub(crate) limit: Option<u128>,
     pub(crate) list: bool,
 }
 

@@ -28,10 +28,8 @@ impl Estimate {
         if self.scalings == 0 { self.work as u64 } else { u64::MAX }
     }
 
-    /// Rounded, so that the last bit of a platform's logarithm does not show.
     pub fn log10_work(&self) -> f64 {
-        let log10 = self.work.max(1.0).log10() + f64::from(self.scalings) * SCALE.log10();
-        (log10 * 100.0).round() / 100.0
+        self.work.max(1.0).log10() + f64::from(self.scalings) * SCALE.log10()
     }
 }
 

@@ -13,9 +13,9 @@ use crate::search::key_map::KeyMap;
 use crate::search::memory::{Memory, Reservation};
 
 /// So many that threads seldom meet.
-const SHARDS: usize = 64;
+const STRIPES: usize = 64;
 
-struct Shard<'a> {
+struct Stripe<'a> {
     endings: KeyMap<u128>,
     reservation: Reservation<'a>,
 }
@@ -24,43 +24,44 @@ struct Shard<'a> {
 pub struct Table<'a> {
     memory: &'a Memory,
     /// Made at the first insertion, which a small board never reaches.
-    shards: OnceLock<Box<[Mutex<Shard<'a>>]>>,
+    stripes: OnceLock<Box<[Mutex<Stripe<'a>>]>>,
     hasher: RandomState,
     full: AtomicBool,
 }
 
 impl<'a> Table<'a> {
     pub fn new(memory: &'a Memory) -> Self {
-        Self { memory, shards: OnceLock::new(), hasher: RandomState::new(), full: false.into() }
+        Self { memory, stripes: OnceLock::new(), hasher: RandomState::new(), full: false.into() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.shards.get().is_none()
+        self.stripes.get().is_none()
     }
 
     pub fn get(&self, key: &[u16]) -> Option<u128> {
-        self.shards.get()?[self.shard_of(key)].lock().endings.get(key)
+        self.stripes.get()?[self.shard_of(key)].lock().endings.get(key)
     }
 
     pub fn insert(&self, key: &[u16], endings: u128) {
         if self.full.load(Relaxed) {
             return;
         }
-        let shard =
-            |_| Shard { endings: KeyMap::default(), reservation: self.memory.reservation() };
-        let shards = self.shards.get_or_init(|| (0..SHARDS).map(shard).map(Mutex::new).collect());
-        let mut shard = shards[self.shard_of(key)].lock();
+        let stripe =
+            |_| Stripe { endings: KeyMap::default(), reservation: self.memory.reservation() };
+        let stripes =
+            self.stripes.get_or_init(|| (0..STRIPES).map(stripe).map(Mutex::new).collect());
+        let mut stripe = stripes[self.shard_of(key)].lock();
         // Half is left for beams and lists of routes, which cannot do without.
         if self.memory.free() >= self.memory.capacity() / 2
-            && shard.reservation.grow(KeyMap::<u128>::bytes_for(key))
+            && stripe.reservation.grow(KeyMap::<u128>::bytes_for(key))
         {
-            shard.endings.insert(key, endings);
+            stripe.endings.insert(key, endings);
         } else {
             self.full.store(true, Relaxed);
         }
     }
 
     fn shard_of(&self, key: &[u16]) -> usize {
-        self.hasher.hash_one(key) as usize % SHARDS
+        self.hasher.hash_one(key) as usize % STRIPES
     }
 }

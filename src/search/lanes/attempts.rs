@@ -5,45 +5,20 @@
 //! have, its piles are searched in full, the cheapest first. A board that outlasts its share of
 //! nodes stays open, with the openings that are not yet proved lost.
 
-use std::cell::RefCell;
-use std::cmp::Reverse;
 use std::ops::Range;
 use std::time::Instant;
 
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::bound::Bound;
-use super::cells::{NARROW, WIDE};
 use super::roots::{Piles, Roots};
-use super::sweep::{Attempt, CAPACITY, Coverage, Sweep, Tracer};
+use super::scratch::{Lists, SCRATCH};
+use super::sweep::{Attempt, Coverage, Narrowing};
 use crate::position::Opening;
 use crate::puzzle::Boards;
 use crate::search::conclusion::Status;
 use crate::search::options::{Limits, Options, Strategy};
 use crate::search::outcomes::Outcomes;
-
-/// The lanes that a sweep aims at in its widest layer. Fewer would leave vectors half empty in the
-/// others, and more would lead to evictions.
-const SWEEP_WIDTH: usize = CAPACITY * 3 / 8;
-
-struct Lists {
-    sweep: Sweep,
-    tracers: Vec<Tracer>,
-    /// The attempts that are being made. They have one bound, or none.
-    current: Vec<Attempt>,
-    /// Those that wait for the next bound, and those that will have none.
-    bounded: Vec<Attempt>,
-    full: Vec<Attempt>,
-}
-
-thread_local! {
-    /// Setting these up takes longer than searching a small board.
-    static SCRATCH: RefCell<(Roots<NARROW>, Roots<WIDE>, Lists)> = {
-        let (tracers, current, bounded, full) = Default::default();
-        let lists = Lists { sweep: Sweep::new(), tracers, current, bounded, full };
-        RefCell::new((Roots::new(), Roots::new(), lists))
-    };
-}
 
 /// Searches the boards that suit the lanes, and notes in `outcomes` all that it finds.
 pub fn search(
@@ -95,7 +70,10 @@ impl<const N: usize> Search<'_, N> {
             self.make_attempts(None, false);
         }
         for root in &self.roots.boards {
-            if self.outcomes[root.index].status == Status::Unknown {
+            let outcome = &mut self.outcomes[root.index];
+            outcome.is_out_of_nodes =
+                self.limits.max_nodes.is_some_and(|most| outcome.nodes >= most);
+            if outcome.status == Status::Unknown && !outcome.is_out_of_nodes {
                 self.outcomes.leave_openings(root.index, self.roots.openings(root));
             }
         }
@@ -125,33 +103,15 @@ impl<const N: usize> Search<'_, N> {
 
     /// Makes the current attempts, in as many sweeps as it takes.
     fn make_attempts(&mut self, bound: Option<Bound>, has_looser_bound: bool) {
-        self.lists.current.sort_unstable_by_key(|attempt| Reverse(attempt.blocks));
-        // How many go in a sweep changes no result. Each is expected to take so many lanes.
-        let expected =
-            |attempt: &Attempt| bound.map_or(effort(attempt.blocks), |bound| bound.width);
-        let (mut done, mut room, Limits { cancel, deadline, .. }) = (0, SWEEP_WIDTH, self.limits);
-        while done < self.lists.current.len()
-            && !cancel.is_cancelled()
+        let (mut groups, Limits { cancel, deadline, .. }) = (self.lists.groups(), self.limits);
+        let (rules, narrowing) =
+            ((self.level, self.options.edge), bound.map_or(Narrowing::None, Narrowing::Bound));
+        while !cancel.is_cancelled()
             && deadline.is_none_or(|deadline| self.clock < deadline)
+            && let Some(group) = self.lists.sweep_next(&mut groups, rules, self.roots, narrowing)
         {
-            let (Lists { sweep, current, .. }, mut group, mut taken) =
-                (&mut *self.lists, done..done, 0);
-            while taken < room && group.len() < SWEEP_WIDTH && group.end < current.len() {
-                (taken, group.end) = (taken + expected(&current[group.end]), group.end + 1);
-            }
-            let widest = sweep.run(
-                (self.level, self.options.edge),
-                self.roots,
-                &mut current[group.clone()],
-                bound,
-            );
-            // Widths vary a lot, so the room goes only part of the way to what would have fitted.
-            room = (3 * room + (taken * SWEEP_WIDTH / widest.max(1)).min(4 * room))
-                .div_ceil(4)
-                .min(1 << 20);
             dispatch!(self.level, simd => self.conclude(simd, group.clone(), bound.is_some(), has_looser_bound));
             self.trace(group.start);
-            done = self.requeue(group);
         }
         self.lists.current.clear();
     }
@@ -213,24 +173,4 @@ impl<const N: usize> Search<'_, N> {
                 (Opening::new(pile, direction).start(), tracer.place);
         }
     }
-
-    /// Moves the evicted attempts of a `group` to its end, afresh. Gives the place of the first.
-    fn requeue(&mut self, group: Range<usize>) -> usize {
-        let (attempts, mut first) = (&mut self.lists.current, group.end);
-        for at in group.rev() {
-            if let Attempt {
-                root, blocks, piles, nodes_left, coverage: Coverage::Evicted, ..
-            } = attempts[at]
-            {
-                first -= 1;
-                attempts[first] = Attempt::new(root, blocks, piles, nodes_left);
-            }
-        }
-        first
-    }
-}
-
-/// About the width of the tree of a board with so many blocks, and so the time that it takes.
-pub fn effort(blocks: usize) -> usize {
-    1 << (blocks / 4).min(16)
 }

@@ -7,16 +7,20 @@
 mod attempts;
 mod bound;
 pub mod cells;
+mod census;
 mod dfs;
 pub mod layer;
 pub mod move_list;
 pub mod play;
 pub mod roots;
 pub mod score;
+mod scratch;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub use attempts::{effort, search};
+pub use attempts::search;
 pub use bound::Bound;
+pub use census::{tree_sizes, wins};
 pub use dfs::{MOST_WALKED_BLOCKS, dfs};
+pub use scratch::effort;

@@ -88,6 +88,12 @@ impl<const W: usize> MoveList<W> {
         self.ways[lane] < UNFINISHED
     }
 
+    /// How many of some `lanes` hold a position of the game.
+    #[inline(always)]
+    pub fn finished_among(&self, lanes: Range<usize>) -> usize {
+        self.ways[lanes].iter().map(|&ways| u16::from(ways < UNFINISHED)).sum::<u16>().into()
+    }
+
     /// How many of so many lanes, which have been listed, hold a position of the game.
     pub fn finished(&self, lanes: usize) -> usize {
         let unfinished = |&eight| {

@@ -9,7 +9,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::bound::{Bound, Bounds};
 use super::layer::{At, Layer, MARGIN};
-use super::move_list::MoveList;
+use super::move_list::{MoveList, UNFINISHED};
 use super::play::play;
 use super::roots::{Piles, Roots};
 use super::score::score;
@@ -18,6 +18,15 @@ use crate::puzzle::{Direction, EdgeRule};
 /// The most positions in a layer.
 pub const CAPACITY: usize = 8192;
 const W: usize = CAPACITY + MARGIN;
+
+/// How a sweep keeps its layers narrow.
+#[derive(Clone, Copy)]
+pub enum Narrowing {
+    None,
+    Bound(Bound),
+    /// Of more positions than this, every other one stands for two.
+    Sample(usize),
+}
 
 /// One board's part in a sweep: a search of all that follows from the openings of some piles.
 #[derive(Clone, Copy)]
@@ -28,7 +37,7 @@ pub struct Attempt {
     pub piles: Piles,
     pub nodes_left: u64,
     pub coverage: Coverage,
-    /// Under a bound: the nodes that the search would have had without it, if the positions that it
+    /// The nodes that the search would have had without narrowing, if the positions that it
     /// dropped are like those that it kept.
     pub tree: f32,
     /// The positions that each one kept stands for in that estimate.
@@ -106,8 +115,9 @@ impl Sweep {
         (level, edge): (Level, EdgeRule),
         roots: &Roots<N>,
         attempts: &mut [Attempt],
-        bound: Option<Bound>,
+        narrowing: Narrowing,
     ) -> usize {
+        let bound = if let Narrowing::Bound(bound) = narrowing { Some(bound) } else { None };
         let top = attempts[0].blocks;
         self.reset::<N>(top, attempts.len());
         let least_left = attempts.iter().map(|attempt| attempt.nodes_left).min();
@@ -128,6 +138,9 @@ impl Sweep {
             begun += count;
             if let Some(bound) = bound {
                 self.apply(level, bound, blocks);
+            }
+            if let Narrowing::Sample(width) = narrowing {
+                self.sample(&mut attempts[..begun], blocks, width);
             }
             let lanes = self.logs[blocks].width();
             let mut moves = self.logs[blocks].list.list(level, lanes);
@@ -178,8 +191,7 @@ impl Sweep {
         }
     }
 
-    /// Adds attempts to the layer of their blocks. A scored one has all its board's piles, and any
-    /// other has one.
+    /// Adds attempts to the layer of their blocks. A scored one has all its board's piles.
     #[inline(always)]
     fn enter<S: Simd, const N: usize>(
         &mut self,
@@ -198,8 +210,9 @@ impl Sweep {
                 roots.enter_all(At(simd, lane), root, layer, [ways, &mut self.bounds.cheapest]);
                 lane += root.piles.len();
             } else {
-                let pile = root.piles.start + attempt.piles.trailing_zeros() as usize;
-                (ways[lane], lane) = (roots.enter(root, pile, layer, lane), lane + 1);
+                for pile in root.places(attempt.piles) {
+                    (ways[lane], lane) = (roots.enter(root, pile, layer, lane), lane + 1);
+                }
             }
             log.starts.push(lane as u16);
         }
@@ -214,6 +227,45 @@ impl Sweep {
             }
         });
         self.bounds.apply(level, log.width(), layer, &mut log.list.ways);
+    }
+
+    /// Counts a layer into each attempt's tree, and halves it if it has more than `width` lanes.
+    fn sample(&mut self, attempts: &mut [Attempt], blocks: usize, width: usize) {
+        let log = &mut self.logs[blocks];
+        for (number, attempt) in
+            attempts.iter_mut().enumerate().filter(|(_, it)| it.blocks > blocks)
+        {
+            let lanes = log.lanes(number);
+            attempt.tree += attempt.weight * log.list.finished_among(lanes.clone()) as f32;
+            if lanes.len() > width {
+                // Always to drop the first of two would favour some directions.
+                let dropped =
+                    log.list.ways[lanes].iter_mut().skip(blocks.count_ones() as usize % 2);
+                dropped.step_by(2).for_each(|ways| *ways &= UNFINISHED);
+                attempt.weight *= 2.0;
+            }
+        }
+    }
+
+    /// The nodes of an attempt's whole tree, after a sweep that has sampled it.
+    pub fn tree(&self, number: usize, attempt: &Attempt) -> f32 {
+        attempt.tree
+            + attempt.weight * self.logs[0].list.finished_among(self.logs[0].lanes(number)) as f32
+    }
+
+    /// The games that have been won after each opening of an attempt. They stand side by side in every
+    /// layer, so it is enough to follow their ends down.
+    pub fn wins(&self, number: usize, attempt: &Attempt) -> Vec<u128> {
+        let openings = self.logs[attempt.blocks - 1].lanes(number);
+        let mut ends: Vec<u16> = (openings.start as u16..=openings.end as u16).collect();
+        let mut below = ends.clone();
+        for log in self.logs[1..attempt.blocks].iter().rev() {
+            below.iter_mut().zip(log.list.ranks(&ends)).for_each(|(end, rank)| *end = rank);
+            std::mem::swap(&mut ends, &mut below);
+        }
+        let wins =
+            |ends: &[u16]| self.logs[0].list.finished_among(ends[0].into()..ends[1].into()) as u128;
+        ends.windows(2).map(wins).collect()
     }
 
     /// Takes away the moves for which an attempt has no nodes left, or the next layer no lanes.

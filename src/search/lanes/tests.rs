@@ -228,3 +228,32 @@ fn more_small_boards_cost_no_more_allocations() {
         assert_eq!([allocations(20), allocations(2000)], [0, 0]);
     }
 }
+
+#[test]
+fn a_small_tree_is_counted_and_a_large_one_is_estimated_closely() {
+    let (mut counted, mut sampled) = (0, 0);
+    for &edge in EdgeRule::ALL {
+        let boards = assorted(300, edge);
+        let sizes = tree_sizes(&Boards::from_iter(&boards), &Options::new().edge(edge));
+        for (board, size) in boards.iter().zip(sizes) {
+            let tree = |opening: Opening| {
+                let game = Replay::new(board, opening.start(), edge).unwrap();
+                plain_tree(&game, &[opening.direction()]).0 as f32
+            };
+            let nodes: f32 =
+                Position::<u128>::new(board, edge).distinct_openings().into_iter().map(tree).sum();
+            let size = size.unwrap();
+            if nodes <= Params::DEFAULT.sample_width as f32 {
+                assert_eq!(size, nodes, "{board:?} {edge}");
+                counted += 1;
+            } else {
+                assert!(
+                    (0.5..2.0).contains(&(size / nodes)),
+                    "{size} for {nodes}: {board:?} {edge}"
+                );
+                sampled += usize::from(size != nodes);
+            }
+        }
+    }
+    assert!(counted > 500 && sampled > 20, "{counted} {sampled}");
+}

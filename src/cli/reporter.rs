@@ -14,7 +14,7 @@ const SLOW: Duration = Duration::from_millis(500);
 /// After so many boards that may never end, the advice has been heard.
 const MOST_HINTS: u32 = 10;
 
-pub struct Follower<'a> {
+pub struct Reporter<'a> {
     progress: &'a Progress,
     hints_left: u32,
     tally: Tally,
@@ -22,7 +22,7 @@ pub struct Follower<'a> {
     waiting: u64,
 }
 
-impl<'a> Follower<'a> {
+impl<'a> Reporter<'a> {
     /// For a run in which each board `has_limit`, or else may take for ever.
     pub fn new(progress: &'a Progress, has_limit: bool) -> Self {
         let (hints_left, tally) = (if has_limit { 0 } else { MOST_HINTS }, Tally::default());

@@ -1,4 +1,4 @@
-//! Pairs boards with the results of a solver that may print nothing for some.
+//! Aligner boards with the results of a solver that may print nothing for some.
 //!
 //! An answer without an index that solves a later board, and not its own, is taken to follow a gap.
 
@@ -15,7 +15,7 @@ const WITNESSES: u64 = 16;
 const CREDIT: usize = 1 << 13;
 const CREDIT_PER_BOARD: usize = 8;
 
-pub struct Pairs<B> {
+pub struct Aligner<B> {
     batches: B,
     /// The batch that is being paired, and any that have been looked at after it.
     ahead: VecDeque<Batch>,
@@ -29,7 +29,7 @@ pub struct Pairs<B> {
     credit: usize,
 }
 
-impl<B: Iterator<Item = Batch>> Pairs<B> {
+impl<B: Iterator<Item = Batch>> Aligner<B> {
     pub fn new(batches: B, results: Results, edge: EdgeRule, missing: Option<u64>) -> Self {
         let (ahead, left_out, gap) = Default::default();
         Self { batches, ahead, results, edge, missing, left_out, gap, credit: CREDIT }
@@ -96,7 +96,7 @@ impl<B: Iterator<Item = Batch>> Pairs<B> {
     }
 }
 
-impl<B: Iterator<Item = Batch>> Iterator for Pairs<B> {
+impl<B: Iterator<Item = Batch>> Iterator for Aligner<B> {
     type Item = (Batch, Vec<Option<Read>>);
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -2,24 +2,24 @@
 
 use std::cell::Cell;
 
-use super::error::LineError;
+use super::error::InputError;
 use super::text::is_blank;
 
 /// So much of a line is enough to tell what it is. A whole corpus may stand on one.
 const HEAD: usize = 4096;
 
 #[derive(Clone, Copy)]
-pub struct Cursor<'a> {
+pub struct Scanner<'a> {
     pub rest: &'a str,
     pub line: u64,
     /// Whether only white space has been passed on this line.
     pub is_line_start: bool,
-    /// Set when any copy of the cursor meets the end of the text. If more text is to come, what was
+    /// Set when any copy of the scanner meets the end of the text. If more text is to come, what was
     /// read since the last board does not count.
     pub has_run_out: &'a Cell<bool>,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> Scanner<'a> {
     pub fn advance(&mut self, bytes: usize) {
         let (passed, rest) = self.rest.split_at(bytes);
         let breaks = passed.bytes().filter(|&byte| byte == b'\n').count();
@@ -57,8 +57,8 @@ impl<'a> Cursor<'a> {
         bytes > 0
     }
 
-    pub fn error(&self, cause: impl std::fmt::Display) -> LineError {
-        LineError::new(self.line, cause)
+    pub fn error(&self, cause: impl std::fmt::Display) -> InputError {
+        InputError::new(self.line, cause)
     }
 
     fn before(&self, end: Option<usize>) -> &'a str {

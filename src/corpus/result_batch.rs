@@ -12,13 +12,13 @@ use crate::search::Outcome;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Piece {
+pub struct ResultBatch {
     /// The place of the first board.
     pub start: u64,
     pub tally: Tally,
     /// The results that are kept from an earlier run.
     pub resumed: u64,
-    /// Why the last board could not be read. Such a board ends its piece, as it may end the run.
+    /// Why the last board could not be read. Such a board ends its result batch, as it may end the run.
     pub error: Option<InputError>,
     /// The places of the boards that are unknown only because the run's time was up.
     pub cut_off: Vec<u64>,
@@ -32,7 +32,7 @@ pub struct Piece {
     pub outcomes: Vec<(Option<Record>, Option<Outcome>)>,
 }
 
-impl Piece {
+impl ResultBatch {
     pub fn at(start: u64) -> Self {
         Self { start, ..Self::default() }
     }

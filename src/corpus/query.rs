@@ -1,0 +1,149 @@
+//! What a run finds out about each board, and in what form it hands that on.
+
+use std::io;
+
+use crate::puzzle::{Board, Boards};
+use crate::results::{ResultFormat, Row, Table};
+use crate::search::{Count, CountOptions, Inspection, Limit, Limits, Outcome, Outcomes, Poll};
+use crate::search::{Resumable, Solver, Status, Suspended, inspect, inspect_all};
+
+/// What a [`Run`](super::Run) writes about each board.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Query {
+    /// Its result.
+    Solve {
+        /// With its rows, its size, and the other fields of a JSON board.
+        board: bool,
+        /// With its [`Inspection::log10_nodes`].
+        hardness: bool,
+    },
+    /// Its [`Count`]. The tally is by [`Count::status`].
+    Count(CountOptions),
+    /// Its [`Inspection`]. In the tally, it is unsolvable if the analysis refutes it, and else unknown.
+    Inspect,
+}
+
+pub enum Form {
+    Rows(Table),
+    /// Each outcome as it is, perhaps with its record.
+    Outcomes {
+        has_records: bool,
+    },
+}
+
+/// The result of one board.
+pub enum Found {
+    Outcome(Outcome),
+    Count(Count),
+    Inspection(Inspection),
+}
+
+impl Query {
+    /// Results, and nothing more.
+    pub const SOLVE: Self = Self::Solve { board: false, hardness: false };
+
+    /// As a command line would give it. The rows of a file must all be of one query.
+    pub(super) fn name(&self) -> String {
+        match self {
+            Self::Solve { board, hardness } => {
+                let with = [(board, " --with board"), (hardness, " --with hardness")];
+                with.into_iter().filter(|it| *it.0).fold("solve".into(), |name, it| name + it.1)
+            }
+            Self::Count(CountOptions { limit, list }) => {
+                let limit = limit.map(|limit| format!(" --limit {limit}")).unwrap_or_default();
+                format!("count{limit}{}", if *list { " --list" } else { "" })
+            }
+            Self::Inspect => "inspect".into(),
+        }
+    }
+
+    /// Counts and inspections have no judge format, and are `jsonl` then.
+    pub(super) fn table(&self, format: ResultFormat) -> io::Result<Table> {
+        let detailed = if format == ResultFormat::Csv { format } else { ResultFormat::Jsonl };
+        Ok(match self {
+            Self::Solve { board, hardness } if (*board || *hardness) && format != detailed => {
+                return Err(io::Error::other("--with needs the jsonl or csv format"));
+            }
+            Self::Solve { board: true, .. } => Table::of_results(format).with_board(),
+            Self::Solve { .. } => Table::of_results(format),
+            Self::Count(wanted) if wanted.list && format == ResultFormat::Csv => {
+                return Err(io::Error::other("--list needs the jsonl format"));
+            }
+            Self::Count(wanted) => Table::of_counts(detailed, wanted.list),
+            Self::Inspect => Table::of_inspections(detailed),
+        })
+    }
+
+    /// Works on boards together. Their results are in `outcomes`, or else among those that it gives.
+    /// A board that has none goes on to [`Self::search`].
+    pub(super) fn search_batch(
+        &self,
+        solver: &Solver,
+        boards: &Boards,
+        limits: Limits,
+        outcomes: &mut Outcomes,
+    ) -> Vec<Option<Found>> {
+        match self {
+            Self::Solve { .. } => {
+                solver.solve_batch(boards, limits, outcomes);
+                Vec::new()
+            }
+            Self::Count(wanted) => solver
+                .count_batch(boards, wanted)
+                .into_iter()
+                .map(|it| it.map(Found::Count))
+                .collect(),
+            Self::Inspect => inspect_all(boards, solver.options().edge)
+                .into_iter()
+                .map(|it| Some(Found::Inspection(it)))
+                .collect(),
+        }
+    }
+
+    pub(super) fn search(
+        &self,
+        solver: &Solver,
+        board: &Board,
+        limits: Limits,
+        from: Option<Box<Suspended>>,
+        poll: Poll,
+    ) -> Resumable<Found> {
+        Ok(match self {
+            Self::Solve { .. } => {
+                Found::Outcome(solver.solve_resumable(board, limits, from, poll)?)
+            }
+            Self::Count(wanted) => {
+                Found::Count(solver.count_resumable(board, wanted, limits, from, poll)?)
+            }
+            Self::Inspect => Found::Inspection(inspect(board, solver.options().edge)),
+        })
+    }
+}
+
+impl Found {
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Outcome(outcome) => outcome.status(),
+            Self::Count(count) => count.status(),
+            Self::Inspection(facts) if facts.reason.is_some() => Status::Unsolvable,
+            Self::Inspection(_) => Status::Unknown,
+        }
+    }
+
+    pub fn limit(&self) -> Option<Limit> {
+        match self {
+            Self::Outcome(outcome) => outcome.limit(),
+            Self::Count(count) => count.limit(),
+            Self::Inspection(_) => None,
+        }
+    }
+
+    pub fn set_in<'a>(&'a self, row: &mut Row<'a>, table: &Table) {
+        match self {
+            Self::Outcome(outcome) => row.set_outcome(outcome, table.has_details()),
+            Self::Count(count) => row.set_count(count),
+            Self::Inspection(facts) => row.set_inspection(facts),
+        }
+    }
+}
