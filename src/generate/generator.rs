@@ -1,9 +1,11 @@
 //! A sequence of distinct boards.
 
 use std::collections::VecDeque;
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use ahash::AHashSet;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -20,6 +22,11 @@ const LEAST_FACTOR: f64 = 1.0 / 16.0;
 /// Repeats in a row after which a request counts as too small for distinct boards.
 const MAX_REPEATS: u32 = 20_000;
 
+/// An attempt's board with its fingerprint, if it made one.
+type Tried = (Option<(Generated, u128)>, Effort);
+/// A batch of them that is being made, with its time. The lock only keeps a generator `Sync`.
+type Pending = Mutex<mpsc::Receiver<(Vec<Tried>, Duration)>>;
+
 /// An endless sequence of boards, made in parallel. An error ends it.
 ///
 /// Boards are distinct until the recipe has run out of them, which costs about 40 bytes a board.
@@ -27,9 +34,10 @@ const MAX_REPEATS: u32 = 20_000;
 pub struct Generator {
     recipe: Recipe,
     pool: rayon::ThreadPool,
-    ready: VecDeque<(Option<(Generated, u128)>, Effort)>,
+    ready: VecDeque<Tried>,
+    ahead: Option<Pending>,
     tried: u64,
-    batch: usize,
+    batch: u64,
     seen: AHashSet<u128>,
     duplicates: u64,
     repeats_allowed: bool,
@@ -55,7 +63,8 @@ impl Generator {
             pool: pool.map_err(|error| GenerateError::Threads(error.to_string()))?,
             ready: VecDeque::new(),
             tried: 0,
-            batch: threads,
+            batch: threads as u64,
+            ahead: None,
             seen: AHashSet::new(),
             duplicates: 0,
             repeats_allowed: false,
@@ -83,19 +92,33 @@ impl Generator {
         wasted.work as f64 > MOST_WASTED as f64 * factor
     }
 
-    /// Makes the next attempts. Their number follows the clock, but their order does not.
+    /// Takes the next attempts. Their number follows the clock, but their order does not.
     fn refill(&mut self) {
-        let (started, recipe, first) = (Instant::now(), &self.recipe, self.tried);
-        let attempts = (0..self.batch).into_par_iter().map(|offset| {
-            let Attempt { made, effort } = Attempt::new(recipe, first + offset as u64);
-            let fingerprint = made.as_ref().map(|made| xxh3_128(made.board.piles()));
-            (made.zip(fingerprint), effort)
-        });
-        self.ready = self.pool.install(|| attempts.collect::<Vec<_>>()).into();
-        self.tried += self.batch as u64;
-        if started.elapsed() < Duration::from_millis(20) && self.batch < 1 << 14 {
+        let made = self.ahead.take().unwrap_or_else(|| self.begin_batch()).into_inner();
+        let (ready, elapsed) = made.recv().expect("every batch is sent");
+        self.ready = ready.into();
+        if elapsed < Duration::from_millis(10) && self.batch < 1 << 14 {
             self.batch *= 2;
         }
+        // Quick boards are made while the caller writes the last ones. Slow ones might not be wanted.
+        self.ahead = (self.batch >= 1 << 10).then(|| self.begin_batch());
+    }
+
+    fn begin_batch(&mut self) -> Pending {
+        let (recipe, numbers) = (self.recipe.clone(), self.tried..self.tried + self.batch);
+        let (sender, receiver) = mpsc::channel();
+        self.tried = numbers.end;
+        self.pool.spawn(move || {
+            let started = Instant::now();
+            let attempts = numbers.into_par_iter().map(|number| {
+                let Attempt { made, effort } = Attempt::new(&recipe, number);
+                let fingerprint = made.as_ref().map(|made| xxh3_128(made.board.piles()));
+                (made.zip(fingerprint), effort)
+            });
+            // The generator may have been dropped.
+            let _ = sender.send((attempts.collect(), started.elapsed()));
+        });
+        receiver.into()
     }
 }
 

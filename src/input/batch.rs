@@ -68,7 +68,7 @@ impl Batch {
         self.labels.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, at: usize) -> RecordRef<'_> {
         let Label { index, line, ref id, ref json, error } = self.labels[at];
         let text = |range: &Range<u32>| &self.text[range.start as usize..range.end as usize];

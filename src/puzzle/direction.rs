@@ -33,7 +33,8 @@ impl Direction {
     /// `U`, `D`, `L` or `R`.
     #[inline]
     pub const fn letter(self) -> char {
-        b"UDLR"[self as usize] as char
+        // Unlike a look-up in a table, a shift lets a whole answer be spelled in vectors.
+        (u32::from_le_bytes(*b"UDLR") >> (8 * self as u32)) as u8 as char
     }
 
     /// The direction that an upper-case letter names.

@@ -73,6 +73,7 @@ impl Answer {
 /// Reads a field. One that we can do without is dropped if it cannot be read.
 pub(super) fn read_field(row: &mut Row, column: Column, text: &str) -> Result<(), String> {
     use Column::{Col, Edge, Index, Moves, Status};
+    let text = if column == Column::Id { text } else { text.trim_ascii() };
     // R writes NA for an empty field.
     if text.is_empty() || text == "NA" || row.read(column, text) {
         return Ok(());

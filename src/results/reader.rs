@@ -82,7 +82,7 @@ impl<'a> AnswerReader<'a> {
                 .last
                 .split(separator)
                 .map(|it| it.trim_matches(|c| is_blank(c) || c == '"'));
-            names.map(Column::named).collect::<Vec<_>>()
+            names.map(|name| Column::named(&name.to_ascii_lowercase())).collect::<Vec<_>>()
         };
         let has_status = |separator: &char| names(*separator).contains(&Some(Column::Status));
         if self.lines.last.trim_start().starts_with('{') {

@@ -101,6 +101,7 @@ fn results_are_read_as_a_spreadsheet_pandas_or_r_has_saved_them() {
     sandbox.write("b", "{\"id\":\"007\",\"rows\":[\"..a\"]}\n{\"id\":\"=a\",\"rows\":[\".a.\"]}");
     for saved in [
         "\u{FEFF}index;id;status;seconds;row;col;moves\r\n0;7;solved;0,5;0;0;R\r\n1;'=a;unsolvable;0;;;\r\n;;;;;;\r\n",
+        "Index, Status, Row, Col, Moves\n0, solved, 0, 0, R\n1, unsolvable, , ,\n",
         ",index,id,status,row,col,moves\n1,1,'=a,unsolvable,,,\n0,0,7.0,solved,0.0,0.0,R\n",
         "\"index\"\t\"status\"\t\"row\"\t\"col\"\t\"moves\"\n0\t\"solved\"\t0\t0\t\"R\"\n1\tunsolvable\tNA\tNA\tNA",
     ] {

@@ -39,7 +39,7 @@ impl<'a> Table<'a> {
     }
 
     pub fn get(&self, key: &[u16]) -> Option<u128> {
-        self.stripes.get()?[self.shard_of(key)].lock().endings.get(key)
+        self.stripes.get()?[self.stripe_of(key)].lock().endings.get(key)
     }
 
     pub fn insert(&self, key: &[u16], endings: u128) {
@@ -50,7 +50,7 @@ impl<'a> Table<'a> {
             |_| Stripe { endings: KeyMap::default(), reservation: self.memory.reservation() };
         let stripes =
             self.stripes.get_or_init(|| (0..STRIPES).map(stripe).map(Mutex::new).collect());
-        let mut stripe = stripes[self.shard_of(key)].lock();
+        let mut stripe = stripes[self.stripe_of(key)].lock();
         // Half is left for beams and lists of routes, which cannot do without.
         if self.memory.free() >= self.memory.capacity() / 2
             && stripe.reservation.grow(KeyMap::<u128>::bytes_for(key))
@@ -61,7 +61,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn shard_of(&self, key: &[u16]) -> usize {
+    fn stripe_of(&self, key: &[u16]) -> usize {
         self.hasher.hash_one(key) as usize % STRIPES
     }
 }
