@@ -118,8 +118,7 @@ fn take_turns<'a, W: Word>(
             let forecast = state.forecast.as_mut();
             let left =
                 forecast.and_then(|forecast| forecast.update(task, exact.frontier, spent, reach));
-            let wanted =
-                left.map_or(0, |left| most.min(left.saturating_mul(params.estimate_slack)));
+            let wanted = if left.is_some() { most } else { 0 };
             state.turn_end = done + wanted.max(u64::div_ceil(pass, params.exact_odds));
         }
         if std::mem::replace(&mut has_advanced, true) {

@@ -38,9 +38,20 @@ impl Ray {
 
     /// Whether it comes to this place of its line after a run-up.
     pub fn reaches(self, place: u8) -> bool {
-        let is_forwards = matches!(self.direction, Direction::Down | Direction::Right);
-        if is_forwards { place >= self.from + 2 } else { place + 2 <= self.from }
+        if sense(self.direction) == 1 { place >= self.from + 2 } else { place + 2 <= self.from }
     }
+
+    /// Whether it can hit `target`, at this place of its line. A hit leaves its rest next to the
+    /// pusher, so the next is on a pile that stood elsewhere at the time, and is made of other piles.
+    #[inline(always)]
+    pub fn meets(self, facts: &[Fact], place: u8, target: &Fact) -> bool {
+        self.reaches(place) && facts[usize::from(self.fact)].piles.is_disjoint(&target.piles)
+    }
+}
+
+/// 0 for a direction that runs backwards along its line, and 1 for one that runs forwards.
+pub(super) fn sense(direction: Direction) -> usize {
+    usize::from(matches!(direction, Direction::Down | Direction::Right))
 }
 
 pub(super) fn along(cell: Cell, direction: Direction) -> u8 {
@@ -52,7 +63,10 @@ pub(super) fn along(cell: Cell, direction: Direction) -> u8 {
 pub(super) struct Line {
     /// The facts reached, after their places along the line.
     pub facts: Vec<(u8, u16)>,
-    pub rays: Vec<Ray>,
+    /// The rays that run backwards along it, and forwards.
+    pub rays: [Vec<Ray>; 2],
+    /// For each of those ways, the facts that no ray has met yet. Most are met at once.
+    unmet: [Vec<(u8, u16)>; 2],
 }
 
 /// What a hit does.
@@ -118,7 +132,8 @@ impl Analysis {
         }
         for line in &mut self.lines {
             line.facts.clear();
-            line.rays.clear();
+            line.rays.iter_mut().for_each(Vec::clear);
+            line.unmet.iter_mut().for_each(Vec::clear);
         }
         self.merges.clear();
         self.new_facts.clear();
@@ -170,12 +185,15 @@ impl Analysis {
                 self.merges.push([index as u16, other, whole]);
             }
         }
-        for axis in [Direction::Right, Direction::Down] {
-            let (line, place) = (self.line(cell, axis), along(cell, axis));
-            self.lines[line].facts.push((place, index as u16));
-            self.work += 4 + self.lines[line].rays.len() as u64 / 2;
-            for at in 0..self.lines[line].rays.len() {
-                self.meet(self.lines[line].rays[at], place, index);
+        self.work += 8 + self.lines[cell.row].facts.len() as u64 / 8;
+        for way in Direction::ALL {
+            let (line, place) = (self.line(cell, way), along(cell, way));
+            let (Line { facts, rays, unmet }, all) = (&mut self.lines[line], &self.facts);
+            facts.extend((sense(way) == 0).then_some((place, index as u16)));
+            if rays[sense(way)].iter().any(|ray| ray.meets(all, place, &all[index])) {
+                self.follow(index, way);
+            } else {
+                unmet[sense(way)].push((place, index as u16));
             }
         }
         Some(())
@@ -202,28 +220,22 @@ impl Analysis {
         }
         for exit in directions(exits) {
             let (line, ray) = (self.line(pusher, exit), Ray::new(index, pusher, exit));
-            self.lines[line].rays.push(ray);
-            self.work += 4 + self.lines[line].facts.len() as u64 / 2;
-            for at in 0..self.lines[line].facts.len() {
-                let (place, target) = self.lines[line].facts[at];
-                self.meet(ray, place, target.into());
-            }
+            self.lines[line].rays[sense(exit)].push(ray);
+            let mut unmet = std::mem::take(&mut self.lines[line].unmet[sense(exit)]);
+            self.work += 2 + unmet.len() as u64 / 8;
+            unmet.retain(|&(place, target)| {
+                let is_met = ray.meets(&self.facts, place, &self.facts[usize::from(target)]);
+                is_met.then(|| self.follow(target.into(), exit)).is_none()
+            });
+            self.lines[line].unmet[sense(exit)] = unmet;
         }
         Some(())
     }
 
-    /// Lets `ray` hit a fact of its line, if it can. A hit leaves its rest next to the pusher, so
-    /// the next is on a pile that stood elsewhere at the time, and is made of other piles.
-    #[inline(always)]
-    fn meet(&mut self, ray: Ray, place: u8, target: usize) {
-        let (source, fact) = (&self.facts[usize::from(ray.fact)], &self.facts[target]);
-        let way = 1 << ray.direction as u8;
-        if ray.reaches(place) & (fact.following & way == 0) && source.piles.is_disjoint(&fact.piles)
-        {
-            let fact = &mut self.facts[target];
-            fact.following |= way;
-            fact.hit(ray.direction).then(|| self.new_hits.push((target, ray.direction)));
-        }
+    /// Notes that a hit on a fact can follow another.
+    fn follow(&mut self, index: usize, direction: Direction) {
+        self.facts[index].following |= 1 << direction as u8;
+        self.facts[index].hit(direction).then(|| self.new_hits.push((index, direction)));
     }
 
     /// Finds or makes a fact that has been reached, and queues it. `None` if there are too many.

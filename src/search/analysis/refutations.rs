@@ -1,6 +1,6 @@
 //! The three things that show that a position is lost.
 
-use super::facts::{Analysis, Fact, Ray, along};
+use super::facts::{Analysis, Fact, Ray, along, sense};
 use crate::named::named;
 use crate::position::{Opening, Position, Word, directions, with_word};
 use crate::puzzle::{Board, Cell, Direction, EdgeRule};
@@ -145,9 +145,9 @@ impl Analysis {
     /// pile than the earlier, or else on one that has the earlier's rest in it.
     fn can_be_passed(&self, fact: &Fact) -> bool {
         self.last_hits(fact).any(|direction| {
-            let hits =
-                |ray: &&Ray| ray.direction == direction && ray.reaches(along(fact.cell, direction));
-            self.lines[self.line(fact.cell, direction)].rays.iter().filter(hits).any(|ray| {
+            let rays = &self.lines[self.line(fact.cell, direction)].rays[sense(direction)];
+            let hits = |ray: &&Ray| ray.meets(&self.facts, along(fact.cell, direction), fact);
+            rays.iter().filter(hits).any(|ray| {
                 let before = &self.facts[usize::from(ray.fact)];
                 let can_follow = |next: u16| {
                     let after = &self.facts[usize::from(next)].piles;
@@ -156,8 +156,7 @@ impl Analysis {
                     after.is_disjoint(&before.piles) || (next != ray.fact && has_rest)
                 };
                 let has_next = |effect| self.successors(fact, effect).any(can_follow);
-                before.piles.is_disjoint(&fact.piles)
-                    && self.effect(fact, direction).is_some_and(has_next)
+                self.effect(fact, direction).is_some_and(has_next)
             })
         })
     }

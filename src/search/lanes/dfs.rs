@@ -85,8 +85,10 @@ fn walk<const N: usize, B: Word>(
             return Some(note_path(&frames[blocks..], trace));
         }
         // Wide layers fill the vectors best, but in an easy subtree they visit nodes past the
-        // answer. So they grow with the search.
-        let width = (WIDTH / 2 + visited / 16).min(WIDTH).min(frame.untried.len());
+        // answer. So they grow with the search. The moves are split evenly, since a small remainder
+        // would leave the vectors of its whole subtree half empty.
+        let parts = frame.untried.len().div_ceil((WIDTH / 2 + visited / 16).min(WIDTH));
+        let width = frame.untried.len().div_ceil(parts);
         let count = trace.nodes_left.min(width as u64) as usize;
         let [children, parents] = &mut frames[blocks - 1..=blocks] else { unreachable!() };
         let places = parents.untried.start..parents.untried.start + count;
