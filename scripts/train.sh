@@ -6,7 +6,8 @@ train() {
     cargo run --release --no-default-features --features train --example train -- "$@"
 }
 
-#     aim     seed updates
-train planted 1    20000   src/search/eval/planted.bin
-train any     2    16000   src/search/eval/any.bin
-train score   3    1000    src/search/lanes/score.bin
+#     what     seed updates
+train backward 1    16000   src/search/eval/backward.bin
+train forward  4    12000   src/search/eval/forward.bin
+train any      2    16000   src/search/eval/any.bin
+train score    3    1000    src/search/lanes/score.bin

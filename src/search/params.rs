@@ -85,7 +85,9 @@ params! {
     evaluation_work: u64 = 40;
     /// A board with less freedom has so few answers that the planted one is the easiest to find.
     planted_freedom: f64 = 0.97;
-    /// With more, the planted answer is never the easier one, so a hedge would be wasted.
+    /// A board with more clumping was probably made backwards. This is right for about 19 in 20.
+    backward_clumping: f64 = 1.07;
+    /// With more freedom, the planted answer is never the easier one, so a hedge would be wasted.
     hedged_freedom: f64 = 2.0;
     /// How many times narrower a hedge is than its pass. From 3 to 8, all do about as well.
     hedge_narrowing: usize = 8, fine 2;
@@ -132,7 +134,7 @@ params! {
     /// The layers from one that is analysed to the next. One move changes little.
     analysis_stride: usize = 2;
     /// A position goes through the table only if its subtree is likely to have this many nodes.
-    table_subtree: u64 = 1024, fine 3;
+    table_subtree: u64 = 1 << 14, fine 3;
     /// The positions that an estimate keeps in a layer. With the most, it is within about 20%.
     population: std::ops::RangeInclusive<usize> = 8..=4096, fine 2..=4;
     /// A sampled position takes as long as ten nodes, on one thread. Estimates get under 1% of the work.

@@ -1,7 +1,7 @@
 //! What a search of one board is given.
 
 use super::budget::Budget;
-use super::eval::aim::{Aim, freedom};
+use super::eval::aim::Aim;
 use super::memory::Memory;
 use super::options::Options;
 use super::params::Params;
@@ -29,8 +29,9 @@ pub struct Task<'a, W: Word> {
     /// The distinct openings that have not been proved lost.
     pub openings: Vec<Opening>,
     pub budget: &'a Budget<'a>,
-    /// The one that is more likely to succeed.
+    /// The aim that is most likely to succeed, and the next best if that is worth a try.
     pub aim: Aim,
+    pub hedge: Option<Aim>,
     pub pool: &'a ThreadPool,
     pub memory: &'a Memory,
     pub params: &'static Params,
@@ -46,13 +47,11 @@ impl<'a, W: Word> Task<'a, W> {
         budget: &'a Budget,
     ) -> Self {
         let Resources { options, pool, memory } = resources;
+        let (aim, hedge) = Aim::choose(&root, options.params);
         Self {
             openings: openings.unwrap_or_else(|| root.distinct_openings()),
-            aim: if freedom(&root) < options.params.planted_freedom {
-                Aim::Planted
-            } else {
-                Aim::Any
-            },
+            aim,
+            hedge,
             root,
             budget,
             pool,

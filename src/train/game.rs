@@ -9,8 +9,8 @@ use crate::position::{Position, Undo, directions};
 use crate::puzzle::Direction;
 use crate::search::eval::Evaluator;
 use crate::search::eval::aim::Aim;
-use crate::search::eval::likelihood::{Likelihood, Style};
-use crate::search::eval::network::{Network, SCORE_ONE, WEIGHTS};
+use crate::search::eval::moves::{Features, MOVE_FEATURES, Trail};
+use crate::search::eval::network::{MOVES_AT, Network, SCORE_ONE, WEIGHTS};
 
 const SMALL_SLOPE: f32 = 0.05;
 
@@ -23,8 +23,10 @@ pub struct Weights<'a> {
 /// A position of a beam.
 pub struct Node {
     position: Box<Position<u64>>,
-    style: Style<u64>,
-    likelihood: Likelihood,
+    trail: Box<Trail<u64>>,
+    /// The features of its moves, summed. Those that all nodes of a layer share cancel out.
+    moves: [f32; MOVE_FEATURES],
+    move_score: i32,
     hash: u32,
     /// The blocks left if every move had cleared one, which is how the search picks the phase.
     phase_blocks: usize,
@@ -36,17 +38,19 @@ pub struct Node {
 }
 
 impl Node {
-    fn child(&self, origin @ (_, direction): (usize, Direction)) -> Option<(Undo, Self)> {
-        let mut position = self.position.clone();
-        let (undo, likelihood) = self.style.apply(&mut position, direction, self.likelihood)?;
+    fn child(&self, origin @ (_, direction): (usize, Direction)) -> Option<(Undo, Features, Self)> {
+        let (mut position, mut trail, mut moves) =
+            (self.position.clone(), self.trail.clone(), self.moves);
+        let (undo, _, features) = trail.apply(&mut position, direction)?;
+        features.iter().for_each(|&(at, amount)| moves[at] += amount as f32 / SCORE_ONE as f32);
         let (hash, phase_blocks) =
             (self.hash.wrapping_add(undo.hash_change()), self.phase_blocks - 1);
-        Some((undo, Self { position, likelihood, hash, phase_blocks, origin, ..*self }))
+        Some((undo, features, Self { position, trail, moves, hash, phase_blocks, origin, ..*self }))
     }
 
     /// The node after some planted moves.
     pub fn after(self, moves: &[Direction]) -> Self {
-        moves.iter().fold(self, |node, &way| node.child((0, way)).expect("the answer is legal").1)
+        moves.iter().fold(self, |node, &way| node.child((0, way)).expect("the answer is legal").2)
     }
 }
 
@@ -68,9 +72,10 @@ impl Player {
         let mut position = Box::new(Position::new(&board, edge));
         position.place(answer.start());
         let start = Node {
-            style: Style::of(&position),
+            trail: Box::new(Trail::new(&position)),
             position,
-            likelihood: Likelihood::default(),
+            moves: [0.0; MOVE_FEATURES],
+            move_score: 0,
             hash: 0,
             phase_blocks: board.blocks(),
             origin: (0, Direction::Up),
@@ -90,11 +95,13 @@ impl Player {
         for (index, parent) in layer.iter().enumerate() {
             evaluator.touch_piles(&parent.position);
             for direction in directions(parent.position.moves()) {
-                let Some((undo, mut child)) = parent.child((index, direction)) else { continue };
+                let Some((undo, features, mut child)) = parent.child((index, direction)) else {
+                    continue;
+                };
                 if child.position.moves() != 0 && children.iter().all(|it| key(it) != key(&child)) {
                     evaluator.touch_move(&undo);
-                    let score = evaluator.score(simd, &child.position, &output)
-                        + if self.aim == Aim::Planted { child.likelihood.log } else { 0 };
+                    child.move_score += network.move_score(child.trail.style, &features);
+                    let score = evaluator.score(simd, &child.position, &output) + child.move_score;
                     evaluator.touch_move(&undo);
                     child.score = score as f32 / SCORE_ONE as f32 + child.offset;
                     children.push(child);
@@ -109,9 +116,14 @@ impl Player {
     #[inline(always)]
     pub fn teach(&mut self, layer: &[Node], targets: &[f32], weights: &Weights) {
         for ((node, share), target) in layer.iter().zip(shares(layer)).zip(targets) {
+            let slope = share - target;
+            if self.aim != Aim::Any {
+                let sums =
+                    &mut self.gradient.floats()[MOVES_AT + node.trail.style * MOVE_FEATURES..];
+                sums.iter_mut().zip(node.moves).for_each(|(sum, amount)| *sum += slope * amount);
+            }
             // Most slopes are tiny. Rounding them at random, to zero or a fair size, saves their
             // backward passes.
-            let slope = share - target;
             if self.rng.chance((slope.abs() / SMALL_SLOPE).into()) {
                 self.activations.load(&node.position, node.phase_blocks);
                 self.activations.forward(weights.floats);

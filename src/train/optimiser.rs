@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use super::model::Aligned;
 use crate::generate::Rng;
 use crate::search::eval::features::{FEATURES, PUSHER, SIDES, SINGLE, TALL, kind_of, with_kind};
-use crate::search::eval::network::{BIASES_AT, BLOCK_AT, EMBEDDINGS_AT, OUTPUTS_AT, PAIRS_AT};
+use crate::search::eval::moves::{MOVE_FEATURES, STYLES};
 use crate::search::eval::network::{
-    HIDDEN, HIDDEN_ONE, KERNEL, PHASES, SCORE_ONE, WEIGHTS, pair_of,
+    BIASES_AT, BLOCK_AT, EMBEDDINGS_AT, HIDDEN, HIDDEN_ONE, KERNEL, MOVES_AT, OUTPUTS_AT, PAIRS_AT,
+    PHASES, SCORE_ONE, WEIGHTS, pair_of,
 };
 
 const WEIGHT_DECAY: f32 = 0.01;
@@ -103,6 +104,13 @@ impl Optimiser {
             tie([10, 0, 0, 0], at, HIDDEN, Group { spread: 0.3, relative_rate: 0.5 });
         }
         tie([11, 0, 0, 0], BLOCK_AT, 1, Group { spread: 0.0, relative_rate: 1.0 });
+        for style in 0..STYLES {
+            let at = MOVES_AT + style * MOVE_FEATURES;
+            for (name, shared_by) in [(12, 1), (13, 2), (14, STYLES)] {
+                let group = Group { spread: 0.0, relative_rate: 1.0 };
+                tie([name, style / shared_by, 0, 0], at, MOVE_FEATURES, group);
+            }
+        }
 
         let zeros = vec![0.0; parameters.len()];
         let mut optimiser = Self {

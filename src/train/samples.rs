@@ -11,8 +11,7 @@ const LEAST_DENSITY: f64 = 1.2;
 
 /// A board with its answer.
 pub fn draw(rng: &mut Rng, aim: Aim) -> (Board, Solution, EdgeRule) {
-    let (least, most, most_density) =
-        if aim == Aim::Planted { (12, 44, 3.6) } else { (16, 44, 11.0) };
+    let (least, most, most_density) = if aim == Aim::Any { (16, 44, 11.0) } else { (12, 44, 3.6) };
     loop {
         let (width, height) = match rng.below(8) {
             0 => (rng.between(5, 14), rng.between(30, 64)),
@@ -39,7 +38,9 @@ pub fn draw(rng: &mut Rng, aim: Aim) -> (Board, Solution, EdgeRule) {
         if rng.chance(0.08) {
             recipe = recipe.max_pile(rng.between(1, 2) as u8);
         }
-        if edge != EdgeRule::Forbid && rng.chance(0.2) {
+        if aim == Aim::Forward || (aim == Aim::Any && rng.chance(0.4)) {
+            recipe = recipe.play(Play::Forward).tall((0.5 + 0.55 * rng.unit()).min(1.0));
+        } else if edge != EdgeRule::Forbid && rng.chance(0.2) {
             recipe = recipe.over_edge(0.3 * rng.unit());
         }
         let attempt = Attempt::new(&recipe.seed(1 << 40 | rng.below(1 << 30) as u64), 0);

@@ -10,7 +10,7 @@ use crate::position::{Opening, Position, Undo, Word};
 use crate::puzzle::Direction;
 use crate::search::eval::Evaluator;
 use crate::search::eval::aim::Aim;
-use crate::search::eval::likelihood::{Likelihood, Style};
+use crate::search::eval::moves::{Trail, TrailUndo};
 use crate::search::eval::network::{Network, Vector};
 use crate::search::params::Params;
 use crate::search::task::Task;
@@ -25,8 +25,8 @@ pub struct Cursor<W: Word> {
     /// The segments of the leaf that it last went to, from the first.
     path: Box<[Segment]>,
     scorer: Option<Scorer>,
-    /// Only if the aim is the planted answer.
-    style: Option<Style<W>>,
+    /// Only if the aim is a planted answer. Any other does not depend on the moves so far.
+    trail: Option<Trail<W>>,
 }
 
 struct Played {
@@ -35,7 +35,9 @@ struct Played {
     hash: u32,
     /// This move and the one before.
     recent: u16,
-    likelihood: Likelihood,
+    /// The score of all moves up to this one.
+    score: i32,
+    trail_undo: Option<TrailUndo>,
 }
 
 /// What is the same for all the leaves of a layer.
@@ -72,7 +74,7 @@ impl<W: Word> Cursor<W> {
             played: Vec::with_capacity(root.blocks()),
             path: vec![NOWHERE; root.blocks() / SEGMENT + 1].into(),
             scorer: guidance.map(|guidance| Scorer::new(guidance, root.blocks())),
-            style: (aim == Aim::Planted).then(|| Style::of(root)),
+            trail: (aim != Aim::Any).then(|| Trail::new(root)),
         })
     }
 
@@ -109,9 +111,9 @@ impl<W: Word> Cursor<W> {
             }
             for child in &mut candidates.children[known..] {
                 self.go_to(child, layer.goal, layer);
-                let Played { hash, recent, likelihood, .. } = self.played[layer.goal];
-                let score = self.evaluator.score(simd, &self.position, &layer.output)
-                    + likelihood.log
+                let Played { hash, recent, score, .. } = self.played[layer.goal];
+                let score = score
+                    + self.evaluator.score(simd, &self.position, &layer.output)
                     + self.scorer.as_ref().map_or(0, Scorer::bonus);
                 let (pusher, mix) = (u32::from(self.position.pusher().number()), |it: u32| {
                     it.wrapping_mul(0x9E37_79B1)
@@ -162,28 +164,35 @@ impl<W: Word> Cursor<W> {
 
     #[inline(always)]
     fn play(&mut self, direction: Direction) {
-        let last = self.played.last().map(|last| (last.hash, last.recent, last.likelihood));
-        let (hash, recent, likelihood) = last.unwrap_or_default();
-        let played = match &self.style {
-            Some(style) => style.apply(&mut self.position, direction, likelihood),
-            None => self.position.apply(direction).map(|undo| (undo, likelihood)),
+        let last = self.played.last().map(|last| (last.hash, last.recent, last.score));
+        let (hash, recent, mut score) = last.unwrap_or_default();
+        let (undo, trail_undo) = match &mut self.trail {
+            Some(trail) => {
+                let played = trail.apply(&mut self.position, direction);
+                let (undo, trail_undo, features) = played.expect("the move was played before");
+                score += self.evaluator.network.move_score(trail.style, &features);
+                (undo, Some(trail_undo))
+            }
+            None => (self.position.apply(direction).expect("the move was played before"), None),
         };
-        let (undo, likelihood) = played.expect("the move was played before");
         self.evaluator.touch_move(&undo);
         if let Some(scorer) = &mut self.scorer {
             scorer.play(&undo, direction, self.position.pile(undo.landing));
         }
         let (hash, recent) =
             (hash.wrapping_add(undo.hash_change()), (recent & 3) << 2 | direction as u16);
-        self.played.push(Played { undo, hash, recent, likelihood });
+        self.played.push(Played { undo, hash, recent, score, trail_undo });
     }
 
     #[inline(always)]
     fn retreat(&mut self, keep: usize) {
         while self.played.len() > keep
-            && let Some(Played { undo, .. }) = self.played.pop()
+            && let Some(Played { undo, trail_undo, .. }) = self.played.pop()
         {
             self.position.undo(&undo);
+            if let Some((trail, trail_undo)) = self.trail.as_mut().zip(trail_undo) {
+                trail.undo(&undo, trail_undo);
+            }
             self.evaluator.touch_move(&undo);
             if let Some(scorer) = &mut self.scorer {
                 scorer.undo(&undo);

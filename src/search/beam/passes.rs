@@ -10,7 +10,6 @@ use super::widths::WidthSchedule;
 use crate::position::Word;
 use crate::puzzle::Solution;
 use crate::search::conclusion::Conclusion;
-use crate::search::eval::aim::freedom;
 use crate::search::memory::Reservation;
 use crate::search::monitor::Monitor;
 use crate::search::task::Task;
@@ -77,9 +76,9 @@ impl<'a, W: Word> Beam<'a, W> {
         let salt = if width > state.widest { 0 } else { state.passes };
         state.widest = state.widest.max(width);
         let config = |aim, width| PassConfig { aim, width, salt, spared, guidance: None };
-        let (other, mut work) = (task.aim.other(), 0);
+        let mut work = 0;
         if let width @ 1.. = width / params.hedge_narrowing
-            && freedom(&task.root) < params.hedged_freedom
+            && let Some(other) = task.hedge
         {
             let widths = WidthSchedule::new(task, other);
             let hedge = Pass::new(task, &widths, config(other, width));

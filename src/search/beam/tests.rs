@@ -4,8 +4,9 @@ use super::cost_model::CostModel;
 use super::guidance::Guidance;
 use super::pass::{Failure, Pass, PassConfig};
 use super::widths::WidthSchedule;
-use crate::generate::{Generator, Recipe};
+use crate::generate::{Generator, Play, Recipe};
 use crate::search::conclusion::Conclusion;
+use crate::search::eval::aim::Aim;
 use crate::search::monitor::{Monitor, Request};
 use crate::search::options::Options;
 use crate::search::testing::with_task;
@@ -35,10 +36,12 @@ fn guidance_wins_boards_that_another_try_as_narrow_does_not() {
 }
 
 #[test]
-fn the_chosen_aim_wins_more_boards_than_the_other() {
+fn each_aim_is_chosen_for_its_own_boards_and_wins_the_most_of_them() {
     let tall = Recipe::new(18, 18, 110).tall(1.0).merge(0.0);
-    for recipe in [tall, Recipe::new(20, 20, 180)] {
-        let (mut chosen, mut other) = (0, 0);
+    let forward = Recipe::new(22, 22, 120).play(Play::Forward).tall(1.0);
+    let crowded = Recipe::new(20, 20, 180);
+    for (own, recipe) in [(Aim::Backward, tall), (Aim::Forward, forward), (Aim::Any, crowded)] {
+        let (mut chosen, mut won) = (0, [0; 3]);
         for made in Generator::new(recipe.seed(6)).unwrap().take(30) {
             with_task::<u32, _>(&made.unwrap().board, Options::new().threads(1), |task| {
                 let wins = |aim| {
@@ -50,9 +53,14 @@ fn the_chosen_aim_wins_more_boards_than_the_other() {
                     );
                     usize::from(matches!(end, Break(Conclusion::Solved(_))))
                 };
-                (chosen, other) = (chosen + wins(task.aim), other + wins(task.aim.other()));
+                chosen += usize::from(task.aim == own);
+                for aim in [Aim::Backward, Aim::Forward, Aim::Any] {
+                    won[aim as usize] += wins(aim);
+                }
             });
         }
-        assert!(chosen > 2 * other + 2, "it won {chosen}, and the other {other}");
+        assert!(chosen >= 24, "{own:?} was chosen for only {chosen} of 30");
+        let own_wins = std::mem::take(&mut won[own as usize]);
+        assert!(won.iter().all(|other| own_wins > 2 * other + 2), "{own:?}: {own_wins}, {won:?}");
     }
 }

@@ -1,25 +1,57 @@
-//! The two aims of the guided search, and how to choose between them.
+//! The aims of the guided search, and how to choose between them.
 
 use crate::position::{Position, Word};
+use crate::search::params::Params;
+
+/// Piles count as close if they are at most so far apart in a line.
+const CLOSE: usize = 3;
 
 /// Which answer a guided search looks for. Each aim has its own network.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Aim {
-    /// The one that the board was made from. Where answers are few, it is the easiest to find.
-    Planted,
+    /// The one that was planted by playing backwards. Where answers are few, it is the easiest to find.
+    Backward,
+    /// The same, for a board that was made by playing forwards.
+    Forward,
     /// Whichever is easiest to finish. It looks nothing like the planted one.
     Any,
 }
 
 impl Aim {
-    pub(crate) fn other(self) -> Self {
-        if self == Self::Planted { Self::Any } else { Self::Planted }
+    /// The aim that is most likely to succeed, and the next best unless that stands no chance.
+    pub(crate) fn choose<W: Word>(root: &Position<W>, params: &Params) -> (Self, Option<Self>) {
+        let is_clumped = clumping(root) > params.backward_clumping;
+        let planted = if is_clumped { Self::Backward } else { Self::Forward };
+        match freedom(root) {
+            freedom if freedom < params.planted_freedom => (planted, Some(Self::Any)),
+            freedom => (Self::Any, (freedom < params.hedged_freedom).then_some(planted)),
+        }
     }
 }
 
 /// A rough guide to how many answers a board has: the piles for each line of a square board as
 /// large, marked down for their height.
-pub fn freedom<W: Word>(root: &Position<W>) -> f64 {
+fn freedom<W: Word>(root: &Position<W>) -> f64 {
     let (piles, area) = (root.piles().count() as f64, (root.width() * root.height()) as f64);
     piles / (2.0 * (area * root.blocks() as f64 / piles).sqrt())
+}
+
+/// The pairs of close piles, over those that chance would give in the rectangle around all piles.
+///
+/// Backward play likes to stop beside a pile, which clumps them. Forward play puts none where the
+/// pusher has been, which spreads them.
+fn clumping<W: Word>(root: &Position<W>) -> f64 {
+    let lines = |axis| (0..).map_while(move |index| root.line(axis, index));
+    let [width, height] = [0, 1].map(|axis| {
+        let places = lines(axis).fold(W::ZERO, |places, line| places | line);
+        places.highest().trailing_zeros() + 1 - places.trailing_zeros()
+    });
+    let (mut pairs, mut places) = (0, 0);
+    for gap in 1..=CLOSE {
+        let in_line = |line: W| (line & line >> gap).count_ones();
+        pairs += lines(0).chain(lines(1)).map(in_line).sum::<usize>();
+        places += width.saturating_sub(gap) * height + height.saturating_sub(gap) * width;
+    }
+    let density = root.piles().count() as f64 / (width * height) as f64;
+    pairs as f64 / (places as f64 * density * density)
 }

@@ -5,7 +5,7 @@
 
 pub mod aim;
 pub mod features;
-pub mod likelihood;
+pub mod moves;
 pub mod network;
 #[cfg(test)]
 mod tests;
@@ -34,7 +34,7 @@ struct Axis<W: Word> {
 }
 
 pub struct Evaluator<'a, W: Word> {
-    network: &'a Network,
+    pub network: &'a Network,
     /// The pusher is mirrored as a single block, so that taking one changes a single cell.
     kinds: PerCell<W, u8>,
     /// Along the row, and along the column.

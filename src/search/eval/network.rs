@@ -3,14 +3,16 @@
 //! Every line has an accumulator of [`HIDDEN`] numbers. A pile's feature along a line adds one vector
 //! to that line, and one to each of the crossing lines that it stands in or could be pushed into.
 //! The score is a weighted sum of the clipped accumulators, plus a weight for each pile's two
-//! features.
+//! features, plus the weights of the [moves](super::moves) that led to the position.
 
+use std::array::from_fn;
 use std::sync::LazyLock;
 
 use fearless_simd::{i16x32, prelude::*};
 
 use super::aim::Aim;
 use super::features::{FEATURES, SIDES};
+use super::moves::{Features, MOVE_FEATURES, STYLES};
 
 pub const HIDDEN: usize = 32;
 /// How many crossing lines to each side a pile adds to.
@@ -36,7 +38,8 @@ pub const BIASES_AT: usize = EMBEDDINGS_AT + FEATURES * KERNEL * HIDDEN;
 pub const OUTPUTS_AT: usize = BIASES_AT + BIASES * HIDDEN;
 pub const PAIRS_AT: usize = OUTPUTS_AT + PHASES * HIDDEN;
 pub const BLOCK_AT: usize = PAIRS_AT + FEATURES * SIDES * SIDES;
-pub const WEIGHTS: usize = BLOCK_AT + 1;
+pub const MOVES_AT: usize = BLOCK_AT + 1;
+pub const WEIGHTS: usize = MOVES_AT + STYLES * MOVE_FEATURES;
 
 /// One cache line, which the compiler treats as one or a few vector registers.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -57,16 +60,18 @@ pub struct Network {
     pairs: Box<[i16; FEATURES * SIDES * SIDES]>,
     /// The weight of each block left. It matters only where one move can clear several.
     pub block: i32,
+    moves: [[i16; MOVE_FEATURES]; STYLES],
 }
 
 impl Network {
     /// Each is decoded on first use, so that runs with only easy boards never touch the weights.
     pub fn of(aim: Aim) -> &'static Self {
-        static PLANTED: LazyLock<Network> =
-            LazyLock::new(|| Network::decode(include_bytes!("planted.bin")));
-        static ANY: LazyLock<Network> =
-            LazyLock::new(|| Network::decode(include_bytes!("any.bin")));
-        if aim == Aim::Planted { &PLANTED } else { &ANY }
+        static NETWORKS: [LazyLock<Network>; 3] = [
+            LazyLock::new(|| Network::decode(include_bytes!("backward.bin"))),
+            LazyLock::new(|| Network::decode(include_bytes!("forward.bin"))),
+            LazyLock::new(|| Network::decode(include_bytes!("any.bin"))),
+        ];
+        &NETWORKS[aim as usize]
     }
 
     /// Reads [`WEIGHTS`] little-endian `i16`s.
@@ -76,15 +81,16 @@ impl Network {
         let weight = |at: usize| i16::from_le_bytes(pairs[at]);
         let vector = |at: usize| {
             let pairs = &pairs[at..at + HIDDEN];
-            Vector(std::array::from_fn(|unit| i16::from_le_bytes(pairs[unit])))
+            Vector(from_fn(|unit| i16::from_le_bytes(pairs[unit])))
         };
-        let kernel = |at: usize| std::array::from_fn(|offset| vector(at + offset * HIDDEN));
+        let kernel = |at: usize| from_fn(|offset| vector(at + offset * HIDDEN));
         Self {
             embeddings: table((EMBEDDINGS_AT..BIASES_AT).step_by(KERNEL * HIDDEN).map(kernel)),
             biases: (BIASES_AT..OUTPUTS_AT).step_by(HIDDEN).map(vector).collect(),
             outputs: (OUTPUTS_AT..PAIRS_AT).step_by(HIDDEN).map(vector).collect(),
             pairs: table(pairs[PAIRS_AT..BLOCK_AT].iter().map(|&pair| i16::from_le_bytes(pair))),
             block: weight(BLOCK_AT).into(),
+            moves: from_fn(|style| from_fn(|at| weight(MOVES_AT + style * MOVE_FEATURES + at))),
         }
     }
 
@@ -99,13 +105,21 @@ impl Network {
         self.pairs[pair_of(features[0].into(), features[1].into())].into()
     }
 
+    /// The score of a move on a board of some `style`.
+    #[inline(always)]
+    pub fn move_score(&self, style: usize, features: &Features) -> i32 {
+        let weights = &self.moves[style];
+        features.iter().map(|&(at, amount)| i32::from(weights[at]) * amount).sum::<i32>()
+            / SCORE_ONE
+    }
+
     /// The output weights for positions with `blocks` left on a board of `lines` rows and columns.
     pub fn output(&self, blocks: usize, lines: usize) -> Vector {
         let (phase, share) = phase(blocks, lines);
         let (early, late) = (&self.outputs[phase + 1].0, &self.outputs[phase].0);
         let sum =
             |unit: usize| i32::from(late[unit]) * (256 - share) + i32::from(early[unit]) * share;
-        Vector(std::array::from_fn(|unit| (sum(unit) >> 8) as i16))
+        Vector(from_fn(|unit| (sum(unit) >> 8) as i16))
     }
 }
 

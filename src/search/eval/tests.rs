@@ -63,7 +63,7 @@ fn recompute<W: Word>(network: &Network, position: &Position<W>, output: &Vector
 /// Wanders back and forth through a game, and scores some of the positions on the way.
 fn wander<W: Word>(board: &Board, edge: EdgeRule, level: Level, rng: &mut Rng) -> usize {
     let mut position = Position::<W>::new(board, edge);
-    let network = Network::of(rng.pick(&[Aim::Planted, Aim::Any]));
+    let network = Network::of(rng.pick(&[Aim::Backward, Aim::Forward, Aim::Any]));
     let (mut evaluator, openings) =
         (Evaluator::new(network, &position), position.distinct_openings());
     let (mut undos, mut scored) = (Vec::new(), 0);
