@@ -86,7 +86,7 @@ params! {
     /// A board with less freedom has so few answers that the planted one is the easiest to find.
     planted_freedom: f64 = 0.97;
     /// A board with more clumping was probably made backwards. This is right for about 19 in 20.
-    backward_clumping: f64 = 1.07;
+    backward_clumping: f64 = 1.02;
     /// With more freedom, the planted answer is never the easier one, so a hedge would be wasted.
     hedged_freedom: f64 = 2.0;
     /// How many times narrower a hedge is than its pass. From 3 to 8, all do about as well.

@@ -29,9 +29,9 @@ pub struct Task<'a, W: Word> {
     /// The distinct openings that have not been proved lost.
     pub openings: Vec<Opening>,
     pub budget: &'a Budget<'a>,
-    /// The aim that is most likely to succeed, and the next best if that is worth a try.
+    /// The aim that is most likely to succeed, and the others that are worth a try.
     pub aim: Aim,
-    pub hedge: Option<Aim>,
+    pub hedges: &'static [Aim],
     pub pool: &'a ThreadPool,
     pub memory: &'a Memory,
     pub params: &'static Params,
@@ -47,11 +47,11 @@ impl<'a, W: Word> Task<'a, W> {
         budget: &'a Budget,
     ) -> Self {
         let Resources { options, pool, memory } = resources;
-        let (aim, hedge) = Aim::choose(&root, options.params);
+        let (aim, hedges) = Aim::choose(&root, options.params);
         Self {
             openings: openings.unwrap_or_else(|| root.distinct_openings()),
             aim,
-            hedge,
+            hedges,
             root,
             budget,
             pool,

@@ -1,4 +1,4 @@
-//! The passes over one board: ever wider ones, a narrow *hedge* with the other aim before each, and
+//! The passes over one board: ever wider ones, narrow *hedges* with other aims before each, and
 //! *repairs* after it, which are narrow too and are guided by the best games so far.
 
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -66,7 +66,7 @@ impl<'a, W: Word> Beam<'a, W> {
         !incumbents.is_empty() && (*repairs_due > 0 || width < widest / self.task.params.growth)
     }
 
-    /// Makes a pass of about `width`, after its hedge. If both fail, gives their work.
+    /// Makes a pass of about `width`, after its hedges. If all fail, gives their work.
     pub fn widen(&mut self, width: usize, monitor: &mut Monitor) -> ControlFlow<Conclusion, u64> {
         let (width, _memory) = self.reserve(width)?;
         let (spared, task, params) = (self.repair_moves(), self.task, self.task.params);
@@ -77,12 +77,12 @@ impl<'a, W: Word> Beam<'a, W> {
         state.widest = state.widest.max(width);
         let config = |aim, width| PassConfig { aim, width, salt, spared, guidance: None };
         let mut work = 0;
-        if let width @ 1.. = width / params.hedge_narrowing
-            && let Some(other) = task.hedge
-        {
-            let widths = WidthSchedule::new(task, other);
-            let hedge = Pass::new(task, &widths, config(other, width));
-            work = hedge.run(&mut state.costs.clone(), monitor)?.work;
+        if let width @ 1.. = width / params.hedge_narrowing {
+            for &other in task.hedges {
+                let widths = WidthSchedule::new(task, other);
+                let hedge = Pass::new(task, &widths, config(other, width));
+                work += hedge.run(&mut state.costs.clone(), monitor)?.work;
+            }
         }
         let pass = Pass::new(task, &self.widths, config(task.aim, width));
         let failure = pass.run(&mut state.costs, monitor)?;

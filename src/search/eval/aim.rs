@@ -18,13 +18,16 @@ pub enum Aim {
 }
 
 impl Aim {
-    /// The aim that is most likely to succeed, and the next best unless that stands no chance.
-    pub(crate) fn choose<W: Word>(root: &Position<W>, params: &Params) -> (Self, Option<Self>) {
-        let is_clumped = clumping(root) > params.backward_clumping;
-        let planted = if is_clumped { Self::Backward } else { Self::Forward };
-        match freedom(root) {
-            freedom if freedom < params.planted_freedom => (planted, Some(Self::Any)),
-            freedom => (Self::Any, (freedom < params.hedged_freedom).then_some(planted)),
+    /// The aim that is most likely to succeed, and the others that stand a chance.
+    pub(crate) fn choose<W: Word>(root: &Position<W>, params: &Params) -> (Self, &'static [Self]) {
+        use Aim::{Any, Backward, Forward};
+        let (freedom, is_clumped) = (freedom(root), clumping(root) > params.backward_clumping);
+        match (freedom < params.planted_freedom, is_clumped) {
+            (true, true) => (Backward, &[Any, Forward]),
+            (true, false) => (Forward, &[Any, Backward]),
+            _ if freedom >= params.hedged_freedom => (Any, &[]),
+            (false, true) => (Any, &[Backward]),
+            (false, false) => (Any, &[Forward]),
         }
     }
 }
