@@ -64,8 +64,9 @@ params! {
 
     /// With more blocks, the walk in lanes takes longer for a node than the scalar one.
     walk_blocks: usize = MOST_WALKED_BLOCKS, fine 9;
-    /// A subproblem's work in a round: about a millisecond, so that limits are seen in time.
-    quota: u64 = 1 << 16, fine 7;
+    /// A subproblem's work in a round: a few milliseconds at most, so that limits are seen in time.
+    /// It grows with the search, since each stop empties the lanes.
+    quota: std::ops::RangeInclusive<u64> = 1 << 16..=1 << 18, fine 7..=14;
     /// The work done for each subproblem that is open, so that a short search is not diluted.
     work_per_subproblem: u64 = 1 << 15, fine 7;
     /// With so many jobs each, threads wait for little of a round at its end.
@@ -95,6 +96,8 @@ params! {
     first_width: usize = 4, fine 1;
     /// How much wider each pass is. The passes that failed then cost a third of the last.
     growth: usize = 4;
+    /// A pass is left out unless the limits allow one so many times as wide, which gets its share.
+    last_growth: usize = 6;
     /// The leaves that a thread takes at once: enough to repay its walk to the first of them.
     chunk: std::ops::RangeInclusive<usize> = 32..=512, fine 2..=2;
     /// The width for each shard of the selection: enough to repay waking a thread.
@@ -129,11 +132,16 @@ params! {
 
     /// With more new facts, the piles are so tall that the analysis would find nothing.
     most_facts: usize = 1500;
-    /// A position is analysed only if its subtree is likely to cost this many times as much.
-    analysis_payoff: u64 = 4, fine 0;
+    /// The top layers are analysed as far as the plain tree has this many times the work of that.
+    analysis_payoff: u64 = 1, fine 0;
+    /// The root's analysis takes this many times the nodes that a subtree gets before its own.
+    /// From 2 to 32, all do about as well.
+    impatience: u64 = 8, fine 1 << 8;
+    /// The positions that are analysed when patience runs out. From 1 to 4, all do about as well.
+    late_analyses: usize = 2;
     /// The layers from one that is analysed to the next. One move changes little.
     analysis_stride: usize = 2;
-    /// A position goes through the table only if its subtree is likely to have this many nodes.
+    /// The top layers go through the table as far as the tree has this many nodes for each position.
     table_subtree: u64 = 1 << 14, fine 3;
     /// The positions that an estimate keeps in a layer. With the most, it is within about 20%.
     population: std::ops::RangeInclusive<usize> = 8..=4096, fine 2..=4;

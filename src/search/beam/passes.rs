@@ -56,7 +56,8 @@ impl<'a, W: Word> Beam<'a, W> {
         let affordable = self.state.costs.affordable_width(self.task, ahead);
         // The last pass that the limits allow takes all that they have left. It may turn out to be
         // faster than the passes before, so it gets room to grow.
-        if affordable < 3 * wanted { affordable + affordable / 2 } else { wanted }
+        let is_last = affordable < params.last_growth * wanted;
+        if is_last { affordable + affordable / 2 } else { wanted }
     }
 
     /// Whether to repair rather than make a pass of `width`. When the limits leave no room for a

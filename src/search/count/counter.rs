@@ -42,7 +42,7 @@ impl Counter {
     ) -> Option<Count> {
         let Self { frontier, routes } = self;
         let mut exact = Exact::new(task, frontier);
-        let cuts = Cuts { table: usize::MAX, analysis: 0 };
+        let cuts = Cuts { table: usize::MAX, ..Cuts::default() };
         exact.goal = Goal { enough: wanted.most_routes(), list: wanted.list, cuts };
         // Which routes come before a limit depends on the table, which threads fill in any order
         // and which a suspension empties.

@@ -23,13 +23,10 @@ pub fn bounded_dfs<W: Word>(
     if position.blocks() <= params.walk_blocks {
         return lanes::dfs(Level::new(), position, moves, None, trace);
     }
-    // Every move takes a block and a node, so either bounds the recursion.
-    let is_deep = position.blocks() > MAX_RECURSION;
-    let held_back = if is_deep { trace.nodes_left.saturating_sub(MAX_RECURSION as u64) } else { 0 };
-    let (nodes_left, fewest_left) = (trace.nodes_left - held_back, trace.fewest_left);
+    let (nodes_left, fewest_left) = (trace.nodes_left, trace.fewest_left);
     let mut scalar = Scalar { nodes_left, fewest_left, moves: [Direction::Up; _], trace };
     let untried = position.walk(moves, &mut scalar, 0);
-    (trace.nodes_left, trace.fewest_left) = (scalar.nodes_left + held_back, scalar.fewest_left);
+    (trace.nodes_left, trace.fewest_left) = (scalar.nodes_left, scalar.fewest_left);
     untried
 }
 
@@ -65,7 +62,8 @@ impl Visitor for Scalar<'_> {
                 return Flow::Stop;
             }
         }
-        if self.nodes_left == 0 { Flow::Stop } else { Flow::Enter(depth + 1) }
+        let must_stop = self.nodes_left == 0 || depth + 1 == MAX_RECURSION;
+        if must_stop { Flow::Stop } else { Flow::Enter(depth + 1) }
     }
 
     #[cold]

@@ -3,26 +3,35 @@
 use crate::position::{Position, Word};
 use crate::search::params::Params;
 
-/// The number of layers that get each cut, from the positions after an opening.
 #[derive(Clone, Copy, Default)]
 pub struct Cuts {
+    /// The number of layers that get each cut, from the positions after an opening.
     pub table: usize,
     pub analysis: usize,
+    /// Below those, a position is analysed once its subtree has taken so many nodes. The estimate
+    /// often misses a large subtree, and this finds it.
+    pub patience: Option<u64>,
 }
 
 impl Cuts {
     /// For a tree with about these `layers`. An analysis takes `analysis_work`, unless it gives up.
     pub fn new(layers: &[f64], analysis_work: Option<u64>, params: &Params) -> Self {
-        let with_subtrees_of = |nodes: u64| {
-            let mut below = 0.0;
-            let is_large = |&size: &f64| {
-                below += size;
-                below > size * nodes as f64
+        // The top layers for which the tree has so many nodes a position. Only sums are compared,
+        // since the estimate of one deep layer can rest on a single sample.
+        let total: f64 = layers.iter().sum();
+        let top_layers = |nodes: u64| {
+            let mut above = 0.0;
+            let is_top = |&size: &&f64| {
+                above += size;
+                above * (nodes as f64) < total
             };
-            layers.iter().rposition(is_large).map_or(0, |depth| depth + 1)
+            layers.iter().take_while(is_top).count()
         };
-        let analysis = analysis_work.map(|work| with_subtrees_of(work * params.analysis_payoff));
-        Self { table: with_subtrees_of(params.table_subtree), analysis: analysis.unwrap_or(0) }
+        Self {
+            table: top_layers(params.table_subtree),
+            analysis: analysis_work.map_or(0, |work| top_layers(work * params.analysis_payoff)),
+            patience: analysis_work.map(|work| work / params.impatience + 1),
+        }
     }
 
     pub fn layers(self) -> usize {

@@ -66,7 +66,9 @@ impl<'a, W: Word> Exact<'a, W> {
         let (subproblems, params) = (&self.frontier.subproblems, task.params);
         let allowed = allowed.min(task.budget.nodes_left());
         let active = subproblems.len().min(allowed.try_into().unwrap_or(usize::MAX));
-        let quota = params.quota.min(allowed / active.max(1) as u64);
+        let each = |work: u64| work / active.max(1) as u64;
+        let quota = each(self.frontier.work).clamp(*params.quota.start(), *params.quota.end());
+        let quota = quota.min(each(allowed));
         let round = Round { task, table, goal, quota, fewest_left: task.budget.left() };
         self.reports.clear();
         self.reports.resize_with(active, Report::default);

@@ -17,7 +17,7 @@ use crate::testing::{boards, levels, sparse_boards};
 /// The scalar walk alone, in pieces small enough to stop at every depth.
 const SCALAR: Params = Params { walk_blocks: 0, ..Params::FINE };
 /// Both walks as a large board has them: the scalar one above some number of blocks.
-const MIXED: Params = Params { walk_blocks: 64, quota: 50, ..Params::FINE };
+const MIXED: Params = Params { walk_blocks: 64, quota: 50..=100, ..Params::FINE };
 
 type Path = Vec<Direction>;
 
@@ -165,7 +165,7 @@ fn the_table_saves_nodes_and_changes_no_count() {
             with_task::<u32, _>(&board, options, |task| {
                 let mut frontier = Frontier::new(task.openings.len());
                 let (mut exact, mut endings) = (Exact::new(task, &mut frontier), 0);
-                let cuts = Cuts { table: usize::MAX, analysis: 0 };
+                let cuts = Cuts { table: usize::MAX, ..Cuts::default() };
                 exact.goal = Goal { enough: u128::MAX, cuts, ..exact.goal };
                 while exact.check_end().is_continue() {
                     exact.round(u64::MAX);
@@ -189,12 +189,29 @@ fn cuts_at_any_depth_keep_every_verdict() {
     for (number, (board, edge)) in boards.enumerate() {
         let Some((tree, fewest)) = plain_tree(&board, edge, 5000) else { continue };
         let options = Options { params: &SCALAR, ..Options::new().edge(edge).threads(2) };
-        let cuts = Cuts { table: number % 11, analysis: number % 7 };
+        let patience = [None, Some(2), Some(5), None, Some(1)][number % 5];
+        let cuts = Cuts { table: number % 11, analysis: number % 7, patience };
         let (verdict, nodes, _) = search(&board, options, cuts);
         assert_eq!(verdict == Conclusion::Unsolvable, fewest > 0, "{board:?} {edge}");
         shortened += usize::from(fewest > 0 && nodes < tree);
     }
     assert!(shortened > 100, "only {shortened} proofs had a cut");
+}
+
+#[test]
+fn late_analyses_alone_shorten_proofs_and_keep_every_verdict() {
+    let (mut shortened, mut solved) = (0, 0);
+    let boards = boards(300, 12, 20).chain(sparse_boards(20));
+    for (number, (board, edge)) in boards.enumerate() {
+        let Some((tree, fewest)) = plain_tree(&board, edge, 5000) else { continue };
+        let options = Options { params: &SCALAR, ..Options::new().edge(edge).threads(2) };
+        let cuts = Cuts { patience: Some(1 + number as u64 % 4), ..Cuts::default() };
+        let (verdict, nodes, _) = search(&board, options, cuts);
+        assert_eq!(verdict == Conclusion::Unsolvable, fewest > 0, "{board:?} {edge}");
+        shortened += usize::from(fewest > 0 && nodes < tree);
+        solved += usize::from(fewest == 0);
+    }
+    assert!(shortened > 100 && solved > 50, "{shortened} proofs had a cut, {solved} had an answer");
 }
 
 #[test]

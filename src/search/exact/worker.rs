@@ -2,6 +2,7 @@
 //!
 //! The worker plays the moves near the root itself, on a stack of frames, and makes its cuts there.
 //! It hands each subtree below those to a bounded DFS, which is many times faster and makes none.
+//! A subtree that outlasts the worker's patience comes back to be analysed.
 
 use super::bounded::bounded_dfs;
 use super::cuts::Cuts;
@@ -62,6 +63,7 @@ struct Entry {
     total_before: Option<u128>,
     /// The report's work at which the subtree becomes worth storing.
     store_from: u64,
+    is_analysed: bool,
 }
 
 pub struct Worker<W: Word> {
@@ -71,6 +73,8 @@ pub struct Worker<W: Word> {
     trace: Trace,
     key: Vec<u16>,
     analysis: Analysis,
+    /// Whether the last subtree was refuted late. The same reason often holds further up.
+    has_refuted: bool,
     /// The opening of the game that has left the trace's fewest blocks, and the moves after it.
     best: (usize, Vec<Direction>),
     report: Report,
@@ -88,6 +92,7 @@ impl<W: Word> Worker<W> {
             },
             key: Vec::new(),
             analysis: Analysis::default(),
+            has_refuted: false,
             best: (0, Vec::with_capacity(root.blocks())),
             report: Report::default(),
         })
@@ -118,6 +123,7 @@ impl<W: Word> Worker<W> {
                         self.enter(direction, undo, round);
                     }
                 }
+                Some(_) if self.has_refuted => self.has_refuted = self.refute(round),
                 Some(_) => self.search_below(round),
             }
         }
@@ -150,11 +156,22 @@ impl<W: Word> Worker<W> {
             }
         }
         if round.goal.cuts.analyses(depth, &self.position, params) {
-            if self.analysis.refutes(&self.position, params) {
-                self.top().untried = 0;
-            }
-            self.report.work += self.analysis.work;
+            self.refute(round);
         }
+    }
+
+    /// Analyses the position, once. If it is lost, drops all that is left of its subtree.
+    fn refute(&mut self, round: &Round<W>) -> bool {
+        if std::mem::replace(&mut self.top().is_analysed, true) {
+            return false;
+        }
+        let is_lost = self.analysis.refutes(&self.position, round.task.params);
+        self.report.work += self.analysis.work;
+        if is_lost {
+            self.top().untried = 0;
+            self.trace.path.clear();
+        }
+        is_lost
     }
 
     /// Backs out of a position that has no untried move, and stores it if that is worth while.
@@ -173,19 +190,35 @@ impl<W: Word> Worker<W> {
 
     /// Hands the untried moves of the position to a bounded DFS, and follows it to where it stops.
     fn search_below(&mut self, round: &Round<W>) {
-        let (allowed, fewest_left) = (round.quota - self.report.work, self.trace.fewest_left);
+        // The lanes are too fast, and too costly to stop, for an analysis to pay.
+        let is_scalar = self.position.blocks() > round.task.params.walk_blocks;
+        let patience = round.goal.cuts.patience.filter(|_| is_scalar).unwrap_or(u64::MAX);
+        let allowed = patience.min(round.quota - self.report.work);
+        let fewest_left = self.trace.fewest_left;
         self.trace.nodes_left = allowed;
         let moves = self.top().untried;
         let untried = bounded_dfs(&mut self.position, moves, &mut self.trace, round.task.params);
         self.top().untried = untried.unwrap_or(0);
-        self.report.nodes += allowed - self.trace.nodes_left;
-        self.report.work += allowed - self.trace.nodes_left;
+        let nodes = allowed - self.trace.nodes_left;
+        self.report.nodes += nodes;
+        self.report.work += nodes;
         if self.trace.fewest_left < fewest_left {
             self.note_path();
             self.best.1.extend(&self.trace.best);
         }
         self.report.total += u128::from(self.trace.is_won());
-        while let Some((arrival, untried)) = self.trace.path.pop() {
+        let is_large = nodes == patience && !self.trace.is_won();
+        self.follow_path(if is_large { round.task.params.late_analyses } else { 0 }, round);
+    }
+
+    /// Follows the trace's path, and analyses the first positions on it that have a move left.
+    fn follow_path(&mut self, mut analyses: usize, round: &Round<W>) {
+        loop {
+            if analyses > 0 && self.top().untried != 0 && !self.top().is_analysed {
+                analyses -= 1;
+                self.has_refuted = self.refute(round);
+            }
+            let Some((arrival, untried)) = self.trace.path.pop() else { break };
             let undo = self.position.apply(arrival).expect("the move was played before");
             self.push(arrival, untried, undo, round);
         }
@@ -194,7 +227,8 @@ impl<W: Word> Worker<W> {
     fn push(&mut self, arrival: Direction, untried: Moves, undo: Undo, round: &Round<W>) {
         let total_before = Some(self.report.total);
         let store_from = self.report.work + round.task.params.worth_storing;
-        self.stack.push(Entry { arrival, untried, undo, total_before, store_from });
+        let is_analysed = false;
+        self.stack.push(Entry { arrival, untried, undo, total_before, store_from, is_analysed });
     }
 
     fn top(&mut self) -> &mut Entry {
@@ -241,14 +275,14 @@ impl<W: Word> Worker<W> {
 
     /// Plays the subproblem's path.
     fn restore(&mut self, subproblem: &Subproblem, round: &Round<W>) {
-        self.opening = subproblem.opening;
+        (self.opening, self.has_refuted) = (subproblem.opening, false);
         for &Frame { arrival, untried, lost_so_far } in &subproblem.path {
             if self.stack.is_empty() {
                 self.position.place(round.task.openings[self.opening].start());
             }
             let undo = self.position.apply(arrival).expect("the move was played before");
-            let total_before = lost_so_far.then_some(0);
-            self.stack.push(Entry { arrival, untried, undo, total_before, store_from: 0 });
+            self.push(arrival, untried, undo, round);
+            (self.top().total_before, self.top().store_from) = (lost_so_far.then_some(0), 0);
         }
     }
 
