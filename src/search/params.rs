@@ -90,8 +90,9 @@ params! {
     backward_clumping: f64 = 1.02;
     /// With more freedom, the planted answer is never the easier one, so a hedge would be wasted.
     hedged_freedom: f64 = 2.0;
-    /// How many times narrower a hedge is than its pass. From 3 to 8, all do about as well.
-    hedge_narrowing: usize = 8, fine 2;
+    /// How many times narrower a hedge is than its pass. The right aim needs little width, and wider
+    /// hedges lose more boards than they win.
+    hedge_narrowing: usize = 20, fine 2;
     /// The width of the first pass. Crowded boards often need no more.
     first_width: usize = 4, fine 1;
     /// How much wider each pass is. The passes that failed then cost a third of the last.
