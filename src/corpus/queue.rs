@@ -45,7 +45,9 @@ pub enum Job<'a> {
 #[derive(Default)]
 struct State<'a> {
     incoming: VecDeque<Incoming<'a>>,
+    /// How much of the input has been taken to be parsed, and how much of that is in order again.
     taken: u64,
+    sequenced: u64,
     gathered: usize,
     batches: VecDeque<Placed>,
     open: VecDeque<Open>,
@@ -130,9 +132,12 @@ impl<'a> Queue<'a> {
         self.for_workers.notify_all();
     }
 
-    /// Adds batches, which must come in order.
-    pub fn add_batches(&self, batches: Vec<Placed>) {
-        self.change(|state| state.batches.extend(batches));
+    /// Adds batches, which must come in order. With them, so many parts of the input are `sequenced`.
+    pub fn add_batches(&self, batches: Vec<Placed>, sequenced: u64) {
+        self.change(|state| {
+            state.batches.extend(batches);
+            state.sequenced = sequenced;
+        });
     }
 
     pub fn add_open(&self, boards: Vec<Open>) {
@@ -215,6 +220,8 @@ impl<'a> Queue<'a> {
         let job = state.open.pop_front().map(Job::Open).or_else(|| {
             (state.hard_bytes <= self.most_hard_bytes).then_some(())?;
             state.batches.pop_front().map(Job::Batch).or_else(|| {
+                // What is parsed waits in memory for any worker that stalls on an earlier part.
+                (state.taken - state.sequenced < 2 * self.most_incoming as u64).then_some(())?;
                 let incoming = state.incoming.pop_front()?;
                 state.taken += 1;
                 Some(Job::Parse(state.taken - 1, incoming))
@@ -264,5 +271,20 @@ impl Open {
         let record = self.placed.batch.get(0);
         let text = record.id.map_or(0, str::len) + record.json.map_or(0, str::len);
         2048 + text + record.board.map_or(0, |board| 32 * board.blocks)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parsing_waits_for_a_worker_that_stalls_on_an_earlier_part() {
+        let queue = Queue::new(&Options::new().threads(2), None);
+        queue.finish((0..100).map(|_| Incoming::Boards(&[])));
+        let take_all = || std::iter::from_fn(|| queue.take_new()).count();
+        assert_eq!(take_all(), 8);
+        queue.add_batches(Vec::new(), 3);
+        assert_eq!(take_all(), 3);
     }
 }

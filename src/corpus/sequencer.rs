@@ -61,7 +61,7 @@ impl Sequencer {
                 cut(&mut self.place, batch, stored, &mut placed);
             }
         }
-        queue.add_batches(placed);
+        queue.add_batches(placed, self.next);
         Ok(())
     }
 

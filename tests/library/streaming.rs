@@ -67,14 +67,19 @@ fn setting_boards_aside_changes_no_deterministic_result() {
 #[test]
 fn an_endless_corpus_is_read_only_a_window_ahead_of_a_slow_consumer() {
     let (read, cancel) = (Arc::new(AtomicU64::new(0)), Cancel::new());
-    let counter = Arc::clone(&read);
+    let (counter, (has_begun, begun)) = (Arc::clone(&read), std::sync::mpsc::channel());
     let records = (0..).map(move |index| {
+        // Until the consumer has the first result it is not slow, and later boards may pass that one.
+        if index == 1 {
+            begun.recv().unwrap();
+        }
         counter.fetch_add(1, Relaxed);
         Record::new(index, board("..a"))
     });
     let (run, mut ahead) = (Run::new(Options::new().threads(2).cancel(cancel.clone())), None);
     let error = run.solve(records, |_, _| {
         ahead.get_or_insert_with(|| {
+            has_begun.send(()).unwrap();
             std::thread::sleep(Duration::from_millis(500));
             read.load(Relaxed)
         });
