@@ -53,10 +53,13 @@ pub fn read(scanner: &mut Scanner, batch: &mut Batch) -> Result<(), InputError> 
     scanner
         .advance(*length.as_ref().unwrap_or(&start.rest.chars().next().map_or(0, char::len_utf8)));
     length.map(drop).map_err(|error| {
-        // More of the text may mend an error at its very end, such as half a number.
+        // More of the text may mend an error at its very end, such as half a number, or one in the
+        // indent of what turns out to be a comment.
         let line = start.rest.split_inclusive('\n').nth(error.line().saturating_sub(1));
         let end = line.map(|line| json::offset(line, start.rest) + error.column());
-        let is_at_end = error.is_eof() || end.is_none_or(|end| end >= start.rest.len());
+        let is_indent = line.is_some_and(|line| line.trim().is_empty() && !line.ends_with('\n'));
+        let is_at_end =
+            error.is_eof() || is_indent || end.is_none_or(|end| end >= start.rest.len());
         start.has_run_out.set(start.has_run_out.get() || is_at_end);
         start.error(json::cause(&error, start.head()))
     })
