@@ -201,10 +201,12 @@ impl Parser {
                 let scanner = &mut tidy.scanner;
                 let may_begin = scanner.is_line_start || self.open_list.is_some();
                 let begins = may_begin && scanner.rest.starts_with('{');
-                let ends =
-                    scanner.rest.char_indices().find(|&(at, c)| at > 0 && c == '{' || c == '\n');
-                let bytes = ends.map_or(scanner.rest.len(), |(at, c)| at + usize::from(c == '\n'));
-                (!begins).then(|| scanner.advance(bytes)).is_some()
+                if !begins {
+                    scanner.advance(usize::from(scanner.rest.starts_with('{')));
+                    let bytes = scanner.until(|c| c == '{' || c == '\n').len();
+                    scanner.advance(bytes + usize::from(scanner.rest[bytes..].starts_with('\n')));
+                }
+                !begins
             }
         }
     }

@@ -132,6 +132,16 @@ fn an_oddly_indented_comment_in_an_object_is_passed_wherever_the_text_is_cut() {
 }
 
 #[test]
+fn a_hash_inside_a_bad_object_hides_no_board_wherever_the_text_is_cut() {
+    let text = "[{\"rows\":[\"..a\"]},\n{bad\nworse#{\"rows\":[\"a..\"]}]\n";
+    for most in 1..text.len() {
+        let records = Reader::new("in", Trickle(Cursor::new(text.into()), most), None);
+        let lines: Vec<_> = records.map(|record| (record.line, record.board.is_ok())).collect();
+        assert_eq!(lines, [(1, true), (2, false), (3, true)], "{most}");
+    }
+}
+
+#[test]
 fn a_board_inside_an_unfinished_object_is_read_wherever_the_text_is_cut() {
     let text = "{\"rows\":[\"..a\"]}\n{\"rows\":[\n{\"rows\":[\"a..\"]}\n{\"rows\":[\".a.\"]}\n";
     for most in 1..text.len() {
