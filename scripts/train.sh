@@ -7,7 +7,7 @@ train() {
 }
 
 #     what     seed updates
-train backward 1    16000   src/search/eval/backward.bin
+train backward 1    56000   src/search/eval/backward.bin
 train forward  4    12000   src/search/eval/forward.bin
 train any      2    16000   src/search/eval/any.bin
 train score    3    1000    src/search/lanes/score.bin
