@@ -3,7 +3,7 @@
 #
 #   scripts/figures.sh [SECTION...]
 #
-# All sections take about 10 minutes on two cores. It needs Linux, GNU time, perf, hyperfine, and nothing else running.
+# All sections take about 10 minutes on two cores. It needs Linux, GNU time, perf, and nothing else running.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --release --bin pusher --example baseline
@@ -61,13 +61,13 @@ proofs() {
 }
 
 speed() {
-    SCALE=4 PUSHER=pusher scripts/make-data.sh "$work/data"
+    SCALE=20 PUSHER=pusher scripts/make-data.sh "$work/data"
     bench "$work/data/speed" --runs 5 --solver baseline --name 'plain DFS' |
         pivot 'sprintf("%.0f", field("boards_per_second"))'
 }
 
 threads() {
-    generate --count 500000 > "$work/small boards"
+    generate --count 2000000 > "$work/small boards"
     generate --kind random --size 16x16 --blocks 62 --seed 2 > "$work/one proof"
     pusher convert tests/fixtures/endless.txt > "$work/one beam"
     {
@@ -76,18 +76,28 @@ threads() {
     } | pivot 'sprintf("%.2f s, %s", field("seconds"), speed_up)' 'field("threads") " at once"'
 }
 
-# The share of the CPU time that goes to the threads that only read and only write. Linux's perf tells.
+# Prints the median of the 15 numbers in a file.
+median() { sort -n "$1" | sed -n 8p; }
+
+# A run is held to its cores, since even with one worker the reader and the writer would use another.
+# Linux's perf tells their share of the CPU time.
 pipeline() {
     generate --count 2000000 > "$work/boards"
-    printf '| Results | 1 thread | 2 threads | Reader | Writer |\n|---|---:|---:|---:|---:|\n'
-    local flags
-    for flags in '' "--output $work/results --force"; do
-        hyperfine --runs 9 --export-csv "$work/times" -L threads 1,2 \
-            "pusher solve $work/boards --quiet --threads {threads} $flags" > /dev/null
-        # shellcheck disable=SC2086
-        perf record -q -o "$work/perf" pusher solve "$work/boards" --quiet --threads 2 $flags > /dev/null
-        awk -F, -v name="${flags:+To a file}" 'NR == 2 { one = $4 } NR == 3 {
-            printf "| %s | %.2f s | %.2f s, %.2fx |", name ? name : "Printed", one, $4, one / $4 }' "$work/times"
+    printf '| Results | 1 core | 2 cores | Reader | Writer |\n|---|---:|---:|---:|---:|\n'
+    local name cores TIMEFORMAT=%R solve=(pusher solve "$work/boards" --quiet)
+    for name in Printed 'To a file'; do
+        [[ $name == Printed ]] || solve+=(--output "$work/results" --force)
+        rm -f "$work"/times-*
+        for _ in {1..15}; do
+            for cores in 0 0,1; do
+                # Dropping the last run's results takes the file system a while.
+                rm -f "$work"/results*
+                { time taskset -c "$cores" "${solve[@]}" > /dev/null; } 2>> "$work/times-$cores"
+            done
+        done
+        awk -v name="$name" -v one="$(median "$work/times-0")" -v two="$(median "$work/times-0,1")" \
+            'BEGIN { printf "| %s | %.2f s | %.2f s, %.2fx |", name, one, two, one / two }'
+        perf record -q -o "$work/perf" taskset -c 0,1 "${solve[@]}" > /dev/null
         perf report -i "$work/perf" --stdio --sort comm 2> /dev/null |
             awk '{ share[$2] = $1 } END { printf " %.1f%% | %.1f%% |\n", share["reader"], share["pusher"] }'
     done
