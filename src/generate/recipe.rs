@@ -88,6 +88,9 @@ pub struct Recipe {
     pub(super) merge: f64,
     pub(super) border: bool,
     pub(super) over_edge: f64,
+    /// Whether backward play leaves a pile that it meets by chance, where it would else pull it along.
+    /// Only training sets this, so that the evaluation learns of every move that a generator may plant.
+    pub(crate) leaves_piles: bool,
     /// If present, the size and blocks above are only those that fit most easily.
     ranges: Option<Ranges>,
 }
@@ -111,6 +114,7 @@ impl Recipe {
             merge: 0.15,
             border: false,
             over_edge: 0.0,
+            leaves_piles: false,
             ranges: None,
         }
     }

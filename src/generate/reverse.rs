@@ -121,7 +121,8 @@ impl Reverse<'_> {
         let takes = self.takes(end) * u8::from(self.keen);
         let direction =
             self.choose_direction(if takes != 0 { takes } else { self.run_ups(end) })?;
-        let ahead = self.piles[self.next(end, direction, 1)] % WALL;
+        let pulls = self.keen | !recipe.leaves_piles;
+        let ahead = self.piles[self.next(end, direction, 1)] % WALL * u8::from(pulls);
         let taken = if ahead > 1 && self.rng.chance(recipe.merge) {
             self.rng.between(1, usize::from(ahead) - 1) as u8
         } else {

@@ -43,6 +43,7 @@ pub fn draw(rng: &mut Rng, aim: Aim) -> (Board, Solution, EdgeRule) {
         } else if edge != EdgeRule::Forbid && rng.chance(0.2) {
             recipe = recipe.over_edge(0.3 * rng.unit());
         }
+        recipe.leaves_piles = aim == Aim::Backward && rng.chance(0.5);
         let attempt = Attempt::new(&recipe.seed(1 << 40 | rng.below(1 << 30) as u64), 0);
         if let Some(Generated { board, answer: Some(answer), .. }) = attempt.made {
             return (board, answer, edge);

@@ -9,12 +9,20 @@ use crate::search::conclusion::Conclusion;
 use crate::search::eval::aim::Aim;
 use crate::search::monitor::{Monitor, Request};
 use crate::search::options::Options;
+use crate::search::task::Task;
 use crate::search::testing::with_task;
+
+fn narrow_pass_wins(task: &Task<u32>, aim: Aim) -> bool {
+    let config = PassConfig { aim, width: 256, salt: 0, spared: 0.0, guidance: None };
+    let end = Pass::new(task, &WidthSchedule::new(task, aim), config)
+        .run(&mut CostModel::default(), &mut Monitor::new(&mut |_| Request::Continue));
+    matches!(end, Break(Conclusion::Solved(_)))
+}
 
 #[test]
 fn guidance_wins_boards_that_another_try_as_narrow_does_not() {
     let (mut repaired, mut retried) = (0, 0);
-    for made in Generator::new(Recipe::new(22, 22, 80).seed(5)).unwrap().take(150) {
+    for made in Generator::new(Recipe::new(22, 22, 80).seed(5)).unwrap().take(450) {
         with_task::<u32, _>(&made.unwrap().board, Options::new().threads(1), |task| {
             let widths = WidthSchedule::new(task, task.aim);
             let pass = |width, salt, guidance| {
@@ -44,18 +52,9 @@ fn each_aim_is_chosen_for_its_own_boards_and_wins_the_most_of_them() {
         let (mut chosen, mut won) = (0, [0; 3]);
         for made in Generator::new(recipe.seed(6)).unwrap().take(30) {
             with_task::<u32, _>(&made.unwrap().board, Options::new().threads(1), |task| {
-                let wins = |aim| {
-                    let config =
-                        PassConfig { aim, width: 256, salt: 0, spared: 0.0, guidance: None };
-                    let end = Pass::new(task, &WidthSchedule::new(task, aim), config).run(
-                        &mut CostModel::default(),
-                        &mut Monitor::new(&mut |_| Request::Continue),
-                    );
-                    usize::from(matches!(end, Break(Conclusion::Solved(_))))
-                };
                 chosen += usize::from(task.aim == own);
                 for aim in [Aim::Backward, Aim::Forward, Aim::Any] {
-                    won[aim as usize] += wins(aim);
+                    won[aim as usize] += usize::from(narrow_pass_wins(task, aim));
                 }
             });
         }
@@ -63,4 +62,16 @@ fn each_aim_is_chosen_for_its_own_boards_and_wins_the_most_of_them() {
         let own_wins = std::mem::take(&mut won[own as usize]);
         assert!(won.iter().all(|other| own_wins > 2 * other + 2), "{own:?}: {own_wins}, {won:?}");
     }
+}
+
+#[test]
+fn the_backward_aim_finds_answers_with_moves_that_our_generator_does_not_plant() {
+    let [usual, unusual] = [false, true].map(|leaves_piles| {
+        let mut recipe = Recipe::new(25, 25, 100).seed(7);
+        recipe.leaves_piles = leaves_piles;
+        let boards = Generator::new(recipe).unwrap().take(100).map(|made| made.unwrap().board);
+        let wins = |task: &Task<u32>| narrow_pass_wins(task, Aim::Backward);
+        boards.filter(|board| with_task(board, Options::new().threads(1), wins)).count()
+    });
+    assert!(usual >= 30 && 5 * unusual > 3 * usual, "{unusual} won, against {usual} usual ones");
 }
