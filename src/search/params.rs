@@ -136,10 +136,8 @@ params! {
     /// The top layers are analysed as far as the plain tree has this many times the work of that.
     analysis_payoff: u64 = 1, fine 0;
     /// The root's analysis takes this many times the nodes that a subtree gets before its own.
-    /// From 2 to 32, all do about as well.
-    impatience: u64 = 8, fine 1 << 8;
-    /// The positions that are analysed when patience runs out. From 1 to 4, all do about as well.
-    late_analyses: usize = 2;
+    /// Among tall piles such analyses nearly all fail, and this holds them to about half of the time.
+    impatience: u64 = 1, fine 1 << 8;
     /// The layers from one that is analysed to the next. One move changes little.
     analysis_stride: usize = 2;
     /// The top layers go through the table as far as the tree has this many nodes for each position.

@@ -208,14 +208,15 @@ impl<W: Word> Worker<W> {
         }
         self.report.total += u128::from(self.trace.is_won());
         let is_large = nodes == patience && !self.trace.is_won();
-        self.follow_path(if is_large { round.task.params.late_analyses } else { 0 }, round);
+        self.follow_path(is_large, round);
     }
 
-    /// Follows the trace's path, and analyses the first positions on it that have a move left.
-    fn follow_path(&mut self, mut analyses: usize, round: &Round<W>) {
+    /// Follows the trace's path, and if the subtree is large, analyses the first position on it
+    /// that has a move left.
+    fn follow_path(&mut self, mut is_large: bool, round: &Round<W>) {
         loop {
-            if analyses > 0 && self.top().untried != 0 && !self.top().is_analysed {
-                analyses -= 1;
+            if is_large && self.top().untried != 0 && !self.top().is_analysed {
+                is_large = false;
                 self.has_refuted = self.refute(round);
             }
             let Some((arrival, untried)) = self.trace.path.pop() else { break };
