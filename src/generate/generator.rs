@@ -97,7 +97,8 @@ impl Generator {
         let made = self.ahead.take().unwrap_or_else(|| self.begin_batch()).into_inner();
         let (ready, elapsed) = made.recv().expect("every batch is sent");
         self.ready = ready.into();
-        if elapsed < Duration::from_millis(10) && self.batch < 1 << 14 {
+        // A larger batch would leave the cache before it is written, and waste more at the end.
+        if elapsed < Duration::from_millis(10) && self.batch < 1 << 11 {
             self.batch *= 2;
         }
         // Quick boards are made while the caller writes the last ones. Slow ones might not be wanted.

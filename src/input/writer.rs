@@ -43,7 +43,11 @@ impl<W: Write> BoardWriter<W> {
         let (text, width, height) = (&mut self.text, board.width(), board.height());
         text.clear();
         match self.format {
-            BoardFormat::Judge => write!(text, "{width}\n{height}\n")?,
+            BoardFormat::Judge => {
+                for side in [width, height] {
+                    text.extend(itoa::Buffer::new().format(side).bytes().chain(*b"\n"));
+                }
+            }
             BoardFormat::Grid if self.started => text.push(b'\n'),
             // A lone row would be read back as part of a grid.
             BoardFormat::Line if height == 1 => write!(text, "x={width}&y=1&board=")?,
