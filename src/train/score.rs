@@ -106,7 +106,7 @@ fn search_with<const N: usize>(
     let (root, mut layers) = (&roots.boards[0], [Layer::<W>::new(), Layer::new()]);
     let (mut list, mut ways) = (MoveList::<W>::new(), [0; W]);
     layers.iter_mut().for_each(|layer| layer.blocks.reserve::<N>(board.blocks()));
-    root.piles.clone().for_each(|pile| ways[pile] = roots.enter(root, pile, &mut layers[0], pile));
+    dispatch!(level, simd => roots.enter_all(At(simd, 0), root, &mut layers[0], [&mut ways, &mut [0; W]]));
 
     let (mut choices, mut path_costs) = (Vec::new(), vec![0.0; root.piles.len()]);
     for blocks in (1..=board.blocks()).rev() {

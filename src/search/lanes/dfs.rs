@@ -4,6 +4,7 @@
 //! tree as the scalar walk, and all that is left at any time lies after one path.
 
 use std::cell::RefCell;
+use std::iter::repeat_n;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
@@ -111,7 +112,7 @@ fn walk<const N: usize, B: Word>(
         }
         children.untried = 0..children.list.list(level, count);
 
-        let nodes = children.list.finished(count);
+        let nodes = children.list.finished_among(0..count);
         (blocks, visited) = (blocks - 1, visited + nodes);
         trace.nodes_left -= nodes as u64;
         if nodes > 0 && blocks < trace.fewest_left {
@@ -130,15 +131,17 @@ fn start<const N: usize, B: Word>(
 ) {
     let packed = |cell: Cell| pack::<N>(cell.row as u8, cell.col as u8);
     let last = packed(Cell::new(position.height() - 1, position.width() - 1));
-    let (mut cells, mut blocks) = ([[0; N]; MOST_WALKED_BLOCKS], 0);
-    for pile in position.piles() {
-        let height = usize::from(position.pile(pile));
-        cells[blocks..][..height].fill(packed(pile));
-        blocks += height;
-    }
+    let (pusher, blocks) = (packed(position.pusher()), position.blocks());
     layer.blocks.reserve::<N>(blocks);
+    let cells =
+        position.piles().flat_map(|pile| repeat_n(packed(pile), position.pile(pile).into()));
+    for (tracks, cell) in layer.blocks.get_mut::<N>(blocks).iter_mut().zip(cells) {
+        (0..N).for_each(|plane| tracks[plane][0] = cell[plane].wrapping_sub(pusher[plane]));
+    }
+    for plane in 0..N {
+        (layer.pusher[plane][0], layer.last[plane][0]) = (pusher[plane], last[plane]);
+    }
     layer.costs.iter_mut().chain([&mut layer.least_cost]).for_each(|costs| costs[0] = 0);
-    layer.put(0, packed(position.pusher()), last, &cells[..blocks]);
     list.ways[0] = moves & dispatch!(level, simd => look::<_, N, W>(At(simd, 0), blocks, layer)[0]);
     *untried = 0..list.list(level, 1);
 }

@@ -48,26 +48,6 @@ impl<const W: usize> Layer<W> {
             blocks: Blocks(Vec::new()),
         })
     }
-
-    /// Writes a position whose every move hits the pusher's own cell.
-    #[inline(always)]
-    pub fn put<const N: usize>(
-        &mut self,
-        lane: usize,
-        pusher: [u8; N],
-        last: [u8; N],
-        blocks: &[[u8; N]],
-    ) {
-        for plane in 0..N {
-            (self.pusher[plane][lane], self.last[plane][lane]) = (pusher[plane], last[plane]);
-            (self.free[0][plane][lane], self.free[1][plane][lane]) = (IN_PLACE, IN_PLACE);
-        }
-        for (tracks, block) in self.blocks.get_mut::<N>(blocks.len()).iter_mut().zip(blocks) {
-            for plane in 0..N {
-                tracks[plane][lane] = block[plane].wrapping_sub(pusher[plane]);
-            }
-        }
-    }
 }
 
 impl<const W: usize> Blocks<W> {

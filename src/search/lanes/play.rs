@@ -52,10 +52,12 @@ fn play_all<S: Simd, const N: usize, const SCORED: bool, const W: usize>(
     let repeats =
         if edge == EdgeRule::Clear { BITS } else { [0; HALF] }.map(|bit| bit | UNFINISHED);
     let (list, mut lane) = (&list[places.start..], 0);
+    let mut next = Gather::new::<W>(simd, list);
     while lane < places.len() {
-        let (from, direction, count) = Gather::new::<W>(simd, &list[lane..]);
-        let to = At(simd, lane);
+        let ((from, direction, count), to) = (next, At(simd, lane));
         lane += count;
+        // Its result takes long to arrive, so it is begun a vector ahead.
+        next = Gather::new::<W>(simd, &list[lane..]);
 
         let push = Push::<S, N>::new(direction, from, parents);
         let (scan, rest) = push.move_blocks((from, before), (to, after));

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x16, u8x64};
 
 use super::cells::{
-    Cells, LANES, RayScan, Vector, by_plane, first_lanes, ones, pack, planes_for, unpack,
+    Cells, HALF, LANES, RayScan, Vector, by_plane, first_lanes, ones, pack, planes_for, unpack,
 };
 use super::layer::{At, IN_PLACE, Layer, Track};
 use super::play::sight;
 use super::score::{BARRED, PILE_FEATURES, add_costs, pair, weights};
-use crate::position::{Moves, Opening, directions};
+use crate::position::{Opening, directions};
 use crate::puzzle::{Boards, Cell, EdgeRule, MOST_BLOCKS, Pile};
 
 /// The blocks of a pile up to this high are listed without a loop.
@@ -49,7 +49,7 @@ impl<const N: usize> Root<N> {
 /// Each list of piles ends with room for a whole board.
 pub struct Roots<const N: usize> {
     pub boards: Vec<Root<N>>,
-    blocks: Vec<[u8; N]>,
+    blocks: [Vec<u8>; N],
     cells: [Vec<u8>; N],
     heights: Vec<u8>,
     /// The directions of each pile's distinct openings.
@@ -60,8 +60,8 @@ pub struct Roots<const N: usize> {
 
 impl<const N: usize> Roots<N> {
     pub fn new() -> Self {
-        let cells = [const { Vec::new() }; N];
-        Self { boards: vec![], blocks: vec![], cells, heights: vec![], ways: vec![], costs: vec![] }
+        let [blocks, cells] = [const { [const { Vec::new() }; N] }; 2];
+        Self { boards: vec![], blocks, cells, heights: vec![], ways: vec![], costs: vec![] }
     }
 
     /// Takes the boards that have cells of `N` planes, and from one block up to `most_blocks`.
@@ -118,15 +118,17 @@ impl<const N: usize> Roots<N> {
         {
             list.resize(piles.len() + MOST_BLOCKS, 0);
         }
-        self.blocks.resize(blocks + LOW_PILE, [0; N]);
-        let mut rest = &mut self.blocks[..];
-        for pile in piles {
-            let (cell, height) = (pack::<N>(pile.row, pile.col), usize::from(pile.height));
-            rest[..LOW_PILE].fill(cell);
-            if height > LOW_PILE {
-                rest[..height].fill(cell);
+        for (list, cells) in self.blocks.iter_mut().zip(&self.cells) {
+            list.resize(blocks + HALF, 0);
+            let mut rest = &mut list[..];
+            for (&cell, &height) in cells.iter().zip(&self.heights[..piles.len()]) {
+                let height = usize::from(height);
+                rest[..LOW_PILE].fill(cell);
+                if height > LOW_PILE {
+                    rest[..height].fill(cell);
+                }
+                rest = &mut rest[height..];
             }
-            rest = &mut rest[height..];
         }
     }
 
@@ -179,19 +181,38 @@ impl<const N: usize> Roots<N> {
         (ways, features)
     }
 
-    /// Puts a position for one of a board's piles in a lane, and gives its ways. The pusher stands
-    /// on the pile, and its openings are moves that hit it in place.
+    /// Puts a position for each of some `piles` in the lanes from `lane` on. Each pile comes with its
+    /// board, of so many `blocks`. The pusher stands on it, and its openings hit it in place.
     #[inline(always)]
-    pub fn enter<const W: usize>(
+    pub fn enter<S: Simd, const W: usize>(
         &self,
-        root: &Root<N>,
-        pile: usize,
+        At(simd, lane): At<S>,
+        (piles, blocks): (&[(usize, usize)], usize),
         layer: &mut Layer<W>,
-        lane: usize,
-    ) -> Moves {
-        let pusher = self.cells.each_ref().map(|cells| cells[pile]);
-        layer.put(lane, pusher, root.last, &self.blocks[root.blocks.clone()]);
-        self.ways[pile]
+        ways: &mut Track<W>,
+    ) {
+        for (lane, piles) in (lane..).step_by(HALF).zip(piles.chunks(HALF)) {
+            let mut firsts = [0; HALF];
+            for ((lane, first), &(root, pile)) in (lane..).zip(&mut firsts).zip(piles) {
+                let root = &self.boards[root];
+                (*first, ways[lane]) = (root.blocks.start, self.ways[pile]);
+                for plane in 0..N {
+                    layer.pusher[plane][lane] = self.cells[plane][pile];
+                    layer.last[plane][lane] = root.last[plane];
+                }
+            }
+            for plane in 0..N {
+                layer.free.iter_mut().for_each(|free| free[plane][lane..][..HALF].fill(IN_PLACE));
+                let pusher = u8x16::from_slice(simd, &layer.pusher[plane][lane..][..HALF]);
+                let tracks = layer.blocks.get_mut::<N>(blocks).chunks_mut(HALF);
+                for (skipped, tracks) in (0..).step_by(HALF).zip(tracks) {
+                    let columns = transpose(simd, &self.blocks[plane][skipped..], firsts);
+                    for (track, cells) in tracks.iter_mut().zip(columns) {
+                        (cells - pusher).store_slice(&mut track[plane][lane..][..HALF]);
+                    }
+                }
+            }
+        }
     }
 
     /// Does as [`Self::enter`] for all piles of a board, from `lane` on, and gives them their costs.
@@ -203,12 +224,15 @@ impl<const N: usize> Roots<N> {
         layer: &mut Layer<W>,
         [ways, cheapest]: [&mut Track<W>; 2],
     ) {
-        let blocks = &self.blocks[root.blocks.clone()];
+        let blocks = self.blocks.each_ref().map(|blocks| &blocks[root.blocks.clone()]);
         for first in root.piles.clone().step_by(LANES) {
             let (at, pile) =
                 (At(simd, lane + first - root.piles.start), self.piles_from(simd, first));
-            for (tracks, &block) in layer.blocks.get_mut::<N>(blocks.len()).iter_mut().zip(blocks) {
-                at.write_cells(tracks, Cells::splat(simd, block) - pile);
+            for (block, tracks) in
+                layer.blocks.get_mut::<N>(root.blocks.len()).iter_mut().enumerate()
+            {
+                let block = by_plane!(simd, plane => Vector::splat(simd, blocks[plane][block]));
+                at.write_cells(tracks, block - pile);
             }
             at.write_cells(&mut layer.pusher, pile);
             at.write_cells(&mut layer.last, Cells::splat(simd, root.last));
@@ -245,4 +269,21 @@ impl<const N: usize> Roots<N> {
             |pile| directions(self.ways[pile]).map(move |way| Opening::new(self.cell(pile), way));
         piles.into_iter().flat_map(of_pile).collect()
     }
+}
+
+/// The columns of a square of `bytes`, whose rows begin at `firsts`.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, bytes: &[u8], firsts: [usize; HALF]) -> [u8x16<S>; HALF] {
+    let mut rows = [u8x16::splat(simd, 0); HALF];
+    for (row, first) in rows.iter_mut().zip(firsts) {
+        *row = u8x16::from_slice(simd, &bytes[first..first + HALF]);
+    }
+    // Each round moves one bit of a byte's row into its column, and one the other way.
+    for _ in 0..HALF.ilog2() {
+        let before = rows;
+        for at in 0..HALF / 2 {
+            (rows[2 * at], rows[2 * at + 1]) = before[at].interleave(before[at + HALF / 2]);
+        }
+    }
+    rows
 }

@@ -97,6 +97,8 @@ pub struct Sweep {
     /// By the number of blocks.
     logs: Vec<LayerLog>,
     bounds: Box<Bounds<W>>,
+    /// Scratch for the piles that join a layer, each after its root.
+    entering: Vec<(usize, usize)>,
     /// For each attempt: its nodes, and the layers that it has reached below its first.
     pub nodes: Vec<u32>,
     depths: Vec<u32>,
@@ -105,7 +107,8 @@ pub struct Sweep {
 impl Sweep {
     pub fn new() -> Self {
         let layers = [Layer::new(), Layer::new()];
-        Self { layers, logs: vec![], bounds: Bounds::new(), nodes: vec![], depths: vec![] }
+        let (logs, entering, nodes, depths) = Default::default();
+        Self { layers, logs, bounds: Bounds::new(), entering, nodes, depths }
     }
 
     /// Makes `attempts`, which are sorted by falling blocks. The first is never evicted. Gives the
@@ -200,7 +203,8 @@ impl Sweep {
         attempts: &mut [Attempt],
         is_scored: bool,
     ) {
-        let (log, layer) = (&mut self.logs[attempts[0].blocks], &mut *self.layers[0]);
+        let blocks = attempts[0].blocks;
+        let (log, layer) = (&mut self.logs[blocks], &mut *self.layers[0]);
         let (mut lane, ways) = (log.width(), &mut log.list.ways);
         for attempt in attempts {
             let root = &roots.boards[attempt.root];
@@ -211,11 +215,14 @@ impl Sweep {
                 lane += root.piles.len();
             } else {
                 for pile in root.places(attempt.piles) {
-                    (ways[lane], lane) = (roots.enter(root, pile, layer, lane), lane + 1);
+                    self.entering.push((attempt.root, pile));
+                    lane += 1;
                 }
             }
             log.starts.push(lane as u16);
         }
+        roots.enter(At(simd, lane - self.entering.len()), (&self.entering, blocks), layer, ways);
+        self.entering.clear();
     }
 
     /// Takes away the moves that are beyond the bound.
