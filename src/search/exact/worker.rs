@@ -211,12 +211,12 @@ impl<W: Word> Worker<W> {
         self.follow_path(is_large, round);
     }
 
-    /// Follows the trace's path, and if the subtree is large, analyses the first position on it
-    /// that has a move left.
-    fn follow_path(&mut self, mut is_large: bool, round: &Round<W>) {
+    /// Follows the trace's path, and if an analysis `is_due`, makes it at the first position that
+    /// has a move left.
+    fn follow_path(&mut self, mut is_due: bool, round: &Round<W>) {
         loop {
-            if is_large && self.top().untried != 0 && !self.top().is_analysed {
-                is_large = false;
+            if is_due && self.top().untried != 0 && !self.top().is_analysed {
+                is_due = false;
                 self.has_refuted = self.refute(round);
             }
             let Some((arrival, untried)) = self.trace.path.pop() else { break };
