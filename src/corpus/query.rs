@@ -139,6 +139,10 @@ impl Found {
         }
     }
 
+    pub fn into_outcome(self) -> Option<Outcome> {
+        if let Self::Outcome(outcome) = self { Some(outcome) } else { None }
+    }
+
     pub fn set_in<'a>(&'a self, row: &mut Row<'a>, table: &Table) {
         match self {
             Self::Outcome(outcome) => row.set_outcome(outcome, table.has_details()),

@@ -29,13 +29,13 @@ pub struct Stored {
 
 impl Stored {
     /// Notes in `results` what becomes of it, and gives its text unless the `new` row says more.
-    pub fn against(self, new: &Row, results: &mut ResultBatch) -> Option<Vec<u8>> {
+    pub fn against(&self, new: &Row, results: &mut ResultBatch) -> Option<&[u8]> {
         results.resumed += u64::from(self.is_final);
         results.is_revision |= !self.is_final || matches!(self.in_file, Some((_, false)));
-        if let Some((bytes, _)) = self.in_file {
+        if let Some((bytes, _)) = &self.in_file {
             results.replaces.get_or_insert(bytes.clone()).end = bytes.end;
         }
-        (self.is_final || self.answer.rank > new.rank()).then_some(self.answer.text)
+        (self.is_final || self.answer.rank > new.rank()).then_some(&self.answer.text)
     }
 }
 

@@ -66,7 +66,7 @@ enum Origin<'a> {
     /// The board could not be read, or its stored result stands.
     None,
     Batch(&'a Outcomes, usize),
-    Alone(Found),
+    Alone(Box<Found>),
 }
 
 impl<'a, 'b> Worker<'a, 'b> {
@@ -126,7 +126,7 @@ impl<'a, 'b> Worker<'a, 'b> {
     }
 
     /// Searches the boards of a batch together, and queues those that stay open.
-    fn work_on_batch(&mut self, Placed { start, batch, stored }: Placed) -> io::Result<()> {
+    fn work_on_batch(&mut self, Placed { start, batch, mut stored }: Placed) -> io::Result<()> {
         let Shared { query, solver, limits, queue, .. } = *self.shared;
         let is_wanted = |at: usize| !matches!(stored.get(at), Some(Some(it)) if it.is_final);
         let wanted = (!stored.is_empty())
@@ -136,32 +136,33 @@ impl<'a, 'b> Worker<'a, 'b> {
             (query.search_batch(solver, boards, limits, &mut self.outcomes), self.hardness(boards));
 
         let (mut results, mut open, mut searched) = (ResultBatch::at(start), Vec::new(), 0..);
-        let mut stored = stored.into_iter();
-        for ((at, record), place) in batch.iter().enumerate().zip(start..) {
-            let stored = stored.next().flatten();
-            let is_final = stored.as_ref().is_some_and(|stored| stored.is_final);
+        for (at, place) in (0..batch.len()).zip(start..) {
+            let (record, own) = (batch.get(at), stored.get(at).and_then(Option::as_ref));
+            let is_final = own.is_some_and(|stored| stored.is_final);
             let searched = (!is_final).then(|| searched.next()).flatten().zip(record.board.ok());
             let origin = match searched {
                 None => Ok(Origin::None),
                 Some((at, _)) if !found.is_empty() => {
-                    found[at].take().map(Origin::Alone).ok_or(None)
+                    found[at].take().map(|found| Origin::Alone(found.into())).ok_or(None)
                 }
                 Some((at, _)) if self.outcomes[at].status != Status::Unknown => {
                     Ok(Origin::Batch(&self.outcomes, at))
                 }
                 Some((at, board)) => {
                     let outcome = self.outcomes.get(at, board, solver.options().edge);
-                    outcome.map(|outcome| Origin::Alone(Found::Outcome(outcome))).map_err(Some)
+                    outcome
+                        .map(|outcome| Origin::Alone(Found::Outcome(outcome).into()))
+                        .map_err(Some)
                 }
             };
             match origin {
                 Ok(origin) => {
                     let hardness = searched.and_then(|(at, _)| hardness.get(at).copied());
-                    self.add(&mut results, record, stored, origin, hardness);
+                    self.add(&mut results, record, own, origin, hardness);
                 }
                 Err(search) => {
-                    let placed =
-                        Placed { start: place, batch: batch.select([at]), stored: vec![stored] };
+                    let stored = vec![stored.get_mut(at).and_then(Option::take)];
+                    let placed = Placed { start: place, batch: batch.select([at]), stored };
                     open.push(Open { placed, search });
                     self.send(std::mem::replace(&mut results, ResultBatch::at(place + 1)))?;
                 }
@@ -178,7 +179,7 @@ impl<'a, 'b> Worker<'a, 'b> {
     /// Searches a board for a slice, or if it is hard, for as long as no other waits. Gives the time.
     fn work_on_board(&mut self, open: Open) -> io::Result<Duration> {
         let Shared { query, solver, limits, queue, .. } = *self.shared;
-        let (had, Open { mut placed, search }) = (open.elapsed(), open);
+        let (had, Open { placed, search }) = (open.elapsed(), open);
         let (record, is_hard) = (placed.batch.get(0), had >= FIRST_SLICE);
         let slice_end = if is_hard { had + had.min(LONGEST_SLICE) } else { FIRST_SLICE };
         let (mut has_had, mut meanwhile) = (had, Ok(()));
@@ -214,13 +215,8 @@ impl<'a, 'b> Worker<'a, 'b> {
                     .is_empty()
                     .then(|| self.hardness(&placed.batch.boards).pop())
                     .flatten();
-                self.add(
-                    &mut results,
-                    record,
-                    placed.stored.pop().flatten(),
-                    Origin::Alone(found),
-                    hardness,
-                );
+                let (stored, origin) = (placed.stored[0].as_ref(), Origin::Alone(found.into()));
+                self.add(&mut results, record, stored, origin, hardness);
                 self.send(results)?;
             }
             Err(search) => {
@@ -246,24 +242,26 @@ impl<'a, 'b> Worker<'a, 'b> {
         &self,
         results: &mut ResultBatch,
         record: RecordRef,
-        stored: Option<Stored>,
+        stored: Option<&Stored>,
         origin: Origin,
         hardness: Option<f64>,
     ) {
         let edge = self.shared.solver.options().edge;
         let status = match &origin {
-            Origin::None => stored.as_ref().map_or(Status::Invalid, |stored| stored.answer.status),
+            Origin::None => stored.map_or(Status::Invalid, |stored| stored.answer.status),
             Origin::Batch(outcomes, at) => outcomes[*at].status,
             Origin::Alone(found) => found.status(),
         };
         results.tally.add(status);
-        results.error = record.board.err().cloned();
+        if let Err(error) = record.board {
+            results.error = Some(error.clone());
+        }
         let table = match &self.shared.form {
             Form::Rows(table) => table,
             Form::Outcomes { has_records } => {
                 let outcome = match (origin, record.board) {
                     (Origin::Batch(outcomes, at), Ok(board)) => outcomes.get(at, board, edge).ok(),
-                    (Origin::Alone(Found::Outcome(outcome)), _) => Some(outcome),
+                    (Origin::Alone(found), _) => found.into_outcome(),
                     _ => None,
                 };
                 return results.outcomes.push((has_records.then(|| record.to_record()), outcome));

@@ -85,16 +85,12 @@ impl Rectangle {
             };
             cells += (low.1.count_ones() + high.1.count_ones()) as usize;
             let mut letters = u128::from(low.0) | u128::from(high.0) << 64;
-            while letters != 0 {
+            boards.add_piles((0..letters.count_ones()).map(|_| {
                 let at = start + letters.trailing_zeros() as usize;
                 let (row, height) = (((at as u64 * reciprocal) >> 24) as usize, text[at] & 0x1F);
-                boards.push_pile(Pile {
-                    row: row as u8,
-                    col: (at - row * self.stride) as u8,
-                    height,
-                });
                 (blocks, letters) = (blocks + usize::from(height), letters & (letters - 1));
-            }
+                Pile { row: row as u8, col: (at - row * self.stride) as u8, height }
+            }));
         }
         (cells, blocks)
     }
@@ -103,10 +99,12 @@ impl Rectangle {
 /// A bit for each letter, and for each cell, among the first `length` bytes or the first 64.
 #[inline(always)]
 fn classify<S: Simd>(simd: S, text: &[u8], length: usize) -> (u64, u64) {
-    let bytes = match text.first_chunk() {
-        Some(bytes) => u8x64::load_array_ref(simd, bytes),
-        None => u8x64::from_fn(simd, |at| text.get(at).copied().unwrap_or(0)),
-    };
+    let mut padded = [0; 64];
+    let bytes = text.first_chunk().unwrap_or_else(|| {
+        padded[..text.len()].copy_from_slice(text);
+        &padded
+    });
+    let bytes = u8x64::load_array_ref(simd, bytes);
     let inside = u64::MAX >> 64_usize.saturating_sub(length);
     let letters = ((bytes | 0x20) - b'a').simd_lt(Board::MAX_PILE).to_bitmask() & inside;
     (letters, letters | bytes.simd_eq(b'.').to_bitmask() & inside)

@@ -2,8 +2,9 @@
 
 use super::board::{Board, pile_letter};
 
-/// A cell that has blocks.
+/// A cell that has blocks. As four bytes, it is written at once and read in vectors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(4))]
 pub struct Pile {
     pub row: u8,
     pub col: u8,
@@ -81,10 +82,10 @@ impl Boards {
         self.finish_board(board.width, board.height, board.blocks);
     }
 
-    /// Adds a pile to the next board. They must come row by row.
+    /// Adds piles to the next board. They must come row by row.
     #[inline(always)]
-    pub fn push_pile(&mut self, pile: Pile) {
-        self.piles.push(pile);
+    pub fn add_piles(&mut self, piles: impl Iterator<Item = Pile>) {
+        self.piles.extend(piles);
     }
 
     /// Makes a board of the piles that have been added. It must be within the limits of a [`Board`].
