@@ -2,7 +2,7 @@
 //!
 //! *Work* is counted in nodes of the exact search, and a *score* in 256ths of a unit of log-odds.
 
-use super::lanes::{Bound, MOST_WALKED_BLOCKS};
+use super::lanes::Bound;
 
 /// In the last 11 moves a tree shrinks by itself, and scoring it costs more than it saves.
 const fn bound(margin: u8, width: usize) -> Bound {
@@ -63,7 +63,7 @@ params! {
     // The exact search.
 
     /// With more blocks, the walk in lanes takes longer for a node than the scalar one.
-    walk_blocks: usize = MOST_WALKED_BLOCKS, fine 9;
+    walk_blocks: usize = 112, fine 9;
     /// A subproblem's work in a round: a few milliseconds at most, so that limits are seen in time.
     /// It grows with the search, since each stop empties the lanes.
     quota: std::ops::RangeInclusive<u64> = 1 << 16..=1 << 18, fine 7..=14;

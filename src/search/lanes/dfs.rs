@@ -19,14 +19,13 @@ use crate::position::{Moves, Position, Word};
 use crate::puzzle::{Cell, Direction};
 use crate::search::trace::Trace;
 
-/// The frames take memory for each pair of blocks: 4 MiB with this many.
-pub const MOST_WALKED_BLOCKS: usize = 80;
 /// The most positions in a layer.
 pub const WIDTH: usize = 512;
 const W: usize = WIDTH + MARGIN;
 
 struct Frame {
-    layer: Box<Layer<W>>,
+    /// Where its positions are among the layers, as long as it has untried moves.
+    slot: usize,
     list: MoveList<W>,
     /// The places of the moves that have not been played.
     untried: Range<usize>,
@@ -34,9 +33,13 @@ struct Frame {
     origin: usize,
 }
 
+/// A frame gives up its layer with its last move. A layer for each frame would not fit the cache.
+type Layers = Vec<Box<Layer<W>>>;
+
 thread_local! {
-    /// By the number of blocks. Setting them up takes longer than searching a small subtree.
-    static FRAMES: RefCell<(Vec<Frame>, Box<Bounds<W>>)> = RefCell::new((Vec::new(), Bounds::new()));
+    /// The frames are by their blocks. Setting all up takes longer than searching a small subtree.
+    static SCRATCH: RefCell<(Vec<Frame>, Layers, Box<Bounds<W>>)> =
+        RefCell::new((Vec::new(), vec![Layer::new()], Bounds::new()));
 }
 
 /// Searches all that follows from `moves`, or what a `bound` leaves of it. If it stops early, gives
@@ -48,13 +51,13 @@ pub fn dfs<B: Word>(
     bound: Option<Bound>,
     trace: &mut Trace,
 ) -> Option<Moves> {
-    FRAMES.with_borrow_mut(|(frames, bounds)| {
-        let new = || Frame { layer: Layer::new(), list: MoveList::new(), untried: 0..0, origin: 0 };
+    SCRATCH.with_borrow_mut(|(frames, layers, bounds)| {
+        let new = || Frame { slot: 0, list: MoveList::new(), untried: 0..0, origin: 0 };
         frames.resize_with(frames.len().max(position.blocks() + 1), new);
-        let frames = &mut frames[..=position.blocks()];
+        let scratch = (&mut frames[..=position.blocks()], layers, &mut **bounds);
         match planes_for(position.width(), position.height()) {
-            NARROW => walk::<NARROW, B>(level, position, moves, bound, (frames, bounds), trace),
-            _ => walk::<WIDE, B>(level, position, moves, bound, (frames, bounds), trace),
+            NARROW => walk::<NARROW, B>(level, position, moves, bound, scratch, trace),
+            _ => walk::<WIDE, B>(level, position, moves, bound, scratch, trace),
         }
     })
 }
@@ -64,11 +67,11 @@ fn walk<const N: usize, B: Word>(
     position: &Position<B>,
     moves: Moves,
     bound: Option<Bound>,
-    (frames, bounds): (&mut [Frame], &mut Bounds<W>),
+    (frames, layers, bounds): (&mut [Frame], &mut Layers, &mut Bounds<W>),
     trace: &mut Trace,
 ) -> Option<Moves> {
     let (mut blocks, mut visited) = (position.blocks(), 0);
-    start::<N, B>(level, position, moves, &mut frames[blocks]);
+    start::<N, B>(level, position, moves, &mut frames[blocks], &mut layers[0]);
     // A frame with a new best position. Its path is read once, when the descent ends.
     let mut best = None;
     while let Some(frame) = frames.get(blocks) {
@@ -94,25 +97,31 @@ fn walk<const N: usize, B: Word>(
         let [children, parents] = &mut frames[blocks - 1..=blocks] else { unreachable!() };
         let places = parents.untried.start..parents.untried.start + count;
         (children.origin, parents.untried.start) = (places.start, places.end);
-        children.layer.blocks.reserve::<N>(blocks - 1);
+        layers.resize_with(layers.len().max(parents.slot + 2), Layer::new);
+        let [above, layer, ..] = &mut layers[parents.slot..] else { unreachable!() };
+        layer.blocks.reserve::<N>(blocks - 1);
         let bound = bound.filter(|bound| blocks - 1 > bound.unscored);
         let play = if bound.is_some() { play::<N, true, W> } else { play::<N, false, W> };
         play(
             level,
             (position.edge(), blocks),
-            (&parents.layer, &parents.list),
+            (above, &parents.list),
             places,
-            (&mut children.layer, &mut children.list.ways),
+            (layer, &mut children.list.ways),
         );
         if let Some(bound) = bound {
-            let (layer, ways) = (&mut children.layer, &mut children.list.ways);
+            let ways = &mut children.list.ways;
             score::<N, W>(level, (blocks - 1, count), layer, ways, &mut bounds.cheapest);
             dispatch!(level, simd => bounds.set(simd, 0..count, bound, layer));
             bounds.apply(level, count, layer, ways);
         }
         children.untried = 0..children.list.list(level, count);
+        children.slot = parents.slot + usize::from(!parents.untried.is_empty());
+        if parents.untried.is_empty() {
+            std::mem::swap(above, layer);
+        }
 
-        let nodes = children.list.finished_among(0..count);
+        let nodes = dispatch!(level, _ => children.list.finished_among(0..count));
         (blocks, visited) = (blocks - 1, visited + nodes);
         trace.nodes_left -= nodes as u64;
         if nodes > 0 && blocks < trace.fewest_left {
@@ -127,7 +136,8 @@ fn start<const N: usize, B: Word>(
     level: Level,
     position: &Position<B>,
     moves: Moves,
-    Frame { layer, list, untried, .. }: &mut Frame,
+    Frame { list, untried, slot, .. }: &mut Frame,
+    layer: &mut Layer<W>,
 ) {
     let packed = |cell: Cell| pack::<N>(cell.row as u8, cell.col as u8);
     let last = packed(Cell::new(position.height() - 1, position.width() - 1));
@@ -143,7 +153,7 @@ fn start<const N: usize, B: Word>(
     }
     layer.costs.iter_mut().chain([&mut layer.least_cost]).for_each(|costs| costs[0] = 0);
     list.ways[0] = moves & dispatch!(level, simd => look::<_, N, W>(At(simd, 0), blocks, layer)[0]);
-    *untried = 0..list.list(level, 1);
+    (*untried, *slot) = (0..list.list(level, 1), 0);
 }
 
 /// The lane of the second frame from which a lane of the first was reached, and by which move.

@@ -22,5 +22,5 @@ mod tests;
 pub use attempts::search;
 pub use bound::Bound;
 pub use census::{tree_sizes, wins};
-pub use dfs::{MOST_WALKED_BLOCKS, dfs};
+pub use dfs::dfs;
 pub use scratch::effort;
