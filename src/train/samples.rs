@@ -64,6 +64,7 @@ pub fn in_any_style(rng: &mut Rng, recipe: Recipe) -> Option<(Board, Solution, E
     } else if edge != EdgeRule::Forbid && rng.chance(0.2) {
         recipe = recipe.over_edge(0.3 * rng.unit());
     }
+    recipe.leaves_piles = rng.chance(0.5);
     let Generated { board, answer, .. } = Attempt::new(&recipe, 0).made?;
     Some((board, answer?, edge))
 }
