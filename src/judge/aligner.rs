@@ -1,4 +1,4 @@
-//! Aligner boards with the results of a solver that may print nothing for some.
+//! Pairs boards with the results of a solver that may print nothing for some.
 //!
 //! An answer without an index that solves a later board, and not its own, is taken to follow a gap.
 

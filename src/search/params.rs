@@ -62,7 +62,7 @@ params! {
 
     // The exact search.
 
-    /// With more blocks, the walk in lanes takes longer for a node than the scalar one.
+    /// With more blocks, the walk in lanes takes as long for a node as the scalar one.
     walk_blocks: usize = 112, fine 9;
     /// A subproblem's work in a round: a few milliseconds at most, so that limits are seen in time.
     /// It grows with the search, since each stop empties the lanes.
@@ -156,7 +156,7 @@ params! {
     /// The work of the exact search that comes first on a board too small for best-first search.
     first_turn: u64 = 1 << 20, fine 32;
     /// The ratio of the turns: for the exact search if a proof is within reach, or else against it.
-    exact_odds: u64 = 32, fine 2;
+    exact_odds: u64 = 64, fine 2;
     /// How many times too high or too low an estimate may well be.
     estimate_slack: u64 = 3;
     /// A proof of more work, about a week's, shows no progress.
