@@ -141,7 +141,7 @@ params! {
     /// The layers from one that is analysed to the next. One move changes little.
     analysis_stride: usize = 2;
     /// The top layers go through the table as far as the tree has this many nodes for each position.
-    table_subtree: u64 = 1 << 14, fine 3;
+    table_subtree: u64 = 1 << 12, fine 3;
     /// The positions that an estimate keeps in a layer. With the most, it is within about 20%.
     population: std::ops::RangeInclusive<usize> = 8..=4096, fine 2..=4;
     /// A sampled position takes as long as ten nodes, on one thread. Estimates get under 1% of the work.
