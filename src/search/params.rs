@@ -63,6 +63,7 @@ params! {
     // The exact search.
 
     /// With more blocks, the walk in lanes takes as long for a node as the scalar one.
+    /// It cannot take 128.
     walk_blocks: usize = 112, fine 9;
     /// A subproblem's work in a round: a few milliseconds at most, so that limits are seen in time.
     /// It grows with the search, since each stop empties the lanes.

@@ -26,6 +26,8 @@ const W: usize = WIDTH + MARGIN;
 struct Frame {
     /// Where its positions are among the layers, as long as it has untried moves.
     slot: usize,
+    /// A bit for each slot that a frame above it holds. So a walk begins with under 128 blocks.
+    held: u128,
     list: MoveList<W>,
     /// The places of the moves that have not been played.
     untried: Range<usize>,
@@ -33,7 +35,8 @@ struct Frame {
     origin: usize,
 }
 
-/// A frame gives up its layer with its last move. A layer for each frame would not fit the cache.
+/// A frame takes the first layer that is free, and gives it up with its last move. A layer for each
+/// frame would not fit the cache.
 type Layers = Vec<Box<Layer<W>>>;
 
 thread_local! {
@@ -52,7 +55,7 @@ pub fn dfs<B: Word>(
     trace: &mut Trace,
 ) -> Option<Moves> {
     SCRATCH.with_borrow_mut(|(frames, layers, bounds)| {
-        let new = || Frame { slot: 0, list: MoveList::new(), untried: 0..0, origin: 0 };
+        let new = || Frame { slot: 0, held: 0, list: MoveList::new(), untried: 0..0, origin: 0 };
         frames.resize_with(frames.len().max(position.blocks() + 1), new);
         let scratch = (&mut frames[..=position.blocks()], layers, &mut **bounds);
         match planes_for(position.width(), position.height()) {
@@ -97,9 +100,13 @@ fn walk<const N: usize, B: Word>(
         let [children, parents] = &mut frames[blocks - 1..=blocks] else { unreachable!() };
         let places = parents.untried.start..parents.untried.start + count;
         (children.origin, parents.untried.start) = (places.start, places.end);
-        layers.resize_with(layers.len().max(parents.slot + 2), Layer::new);
-        let [above, layer, ..] = &mut layers[parents.slot..] else { unreachable!() };
-        layer.blocks.reserve::<N>(blocks - 1);
+        children.slot = (parents.held | 1 << parents.slot).trailing_ones() as usize;
+        children.held = parents.held | u128::from(!parents.untried.is_empty()) << parents.slot;
+        layers.resize_with(layers.len().max(children.slot + 1), Layer::new);
+        let slots = layers.get_disjoint_mut([parents.slot, children.slot]);
+        let [above, layer] = slots.expect("a free layer is not the parents'");
+        // Each earlier layer holds a frame above, so this is the most that this one will ever need.
+        layer.blocks.reserve::<N>(position.blocks() - children.slot);
         let bound = bound.filter(|bound| blocks - 1 > bound.unscored);
         let play = if bound.is_some() { play::<N, true, W> } else { play::<N, false, W> };
         play(
@@ -116,10 +123,6 @@ fn walk<const N: usize, B: Word>(
             bounds.apply(level, count, layer, ways);
         }
         children.untried = 0..children.list.list(level, count);
-        children.slot = parents.slot + usize::from(!parents.untried.is_empty());
-        if parents.untried.is_empty() {
-            std::mem::swap(above, layer);
-        }
 
         let nodes = dispatch!(level, _ => children.list.finished_among(0..count));
         (blocks, visited) = (blocks - 1, visited + nodes);
@@ -136,7 +139,7 @@ fn start<const N: usize, B: Word>(
     level: Level,
     position: &Position<B>,
     moves: Moves,
-    Frame { list, untried, slot, .. }: &mut Frame,
+    Frame { list, untried, slot, held, .. }: &mut Frame,
     layer: &mut Layer<W>,
 ) {
     let packed = |cell: Cell| pack::<N>(cell.row as u8, cell.col as u8);
@@ -153,7 +156,7 @@ fn start<const N: usize, B: Word>(
     }
     layer.costs.iter_mut().chain([&mut layer.least_cost]).for_each(|costs| costs[0] = 0);
     list.ways[0] = moves & dispatch!(level, simd => look::<_, N, W>(At(simd, 0), blocks, layer)[0]);
-    (*untried, *slot) = (0..list.list(level, 1), 0);
+    (*untried, *slot, *held) = (0..list.list(level, 1), 0, 0);
 }
 
 /// The lane of the second frame from which a lane of the first was reached, and by which move.

@@ -22,7 +22,7 @@ const RUN_STARTS: [u8; HALF] = [0, 0, 1, 0, 2, 7, 1, 0, 3, 10, 5, 4, 2, 7, 1, 0]
 pub struct MoveList<const W: usize> {
     /// For each lane of the layer, a bit for each direction to try, and [`UNFINISHED`].
     pub ways: Track<W>,
-    /// Each move, as four times its lane plus its direction. Room for a vector follows the last.
+    /// Each move, as four times its lane plus its direction. Room for two vectors follows the last.
     pub moves: Vec<u16>,
     /// For each lane, and for the one after the last: the moves that come before its own.
     ranks: Vec<[u16; HALF]>,
@@ -40,7 +40,7 @@ impl<const W: usize> MoveList<W> {
         // Room for every layer at its widest would take megabytes for each thread.
         if self.ranks.len() < ways.len() {
             self.ranks.resize(ways.len(), [0; HALF]);
-            self.moves.resize(4 * HALF * ways.len() + LANES, 0);
+            self.moves.resize(4 * HALF * ways.len() + 2 * LANES, 0);
         }
         dispatch!(level, simd => list(simd, ways, &mut self.moves, &mut self.ranks))
     }
@@ -106,8 +106,8 @@ fn list<S: Simd>(
             let places: Vector<S> = (low | (low + HALF as u16) << 8).bitcast();
             let lane = last_up_to(before, places);
             let direction = look_up(&RUNS, runs.swizzle_dyn_within_blocks(lane) + places);
-            let both: u16x16<S> =
-                lane.bitcast::<u16x16<S>>() << 2 | direction.bitcast::<u16x16<S>>();
+            let [lane, direction]: [u16x16<S>; 2] = [lane.bitcast(), direction.bitcast()];
+            let both = lane << 2 | direction;
             let these = first + (both & 0xFF).combine(both >> 8);
             these.store_slice(&mut moves[listed + skipped..][..LANES]);
             if count <= LANES {

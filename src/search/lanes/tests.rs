@@ -3,10 +3,13 @@
 use fearless_simd::Level;
 
 use super::cells::{NARROW, WIDE};
+use super::layer::Layer;
+use super::move_list::MoveList;
+use super::play::play;
 use super::roots::Roots;
 use super::*;
 use crate::generate::{Generator, Recipe, Rng};
-use crate::position::{Opening, Position};
+use crate::position::{Opening, Position, directions};
 use crate::puzzle::{Board, Boards, Direction, EdgeRule, MOST_BLOCKS, Replay, Solution, verify};
 use crate::search::options::Options;
 use crate::search::outcomes::Outcomes;
@@ -256,4 +259,41 @@ fn a_small_tree_is_counted_and_a_large_one_is_estimated_closely() {
         }
     }
     assert!(counted > 500 && sampled > 20, "{counted} {sampled}");
+}
+
+#[test]
+fn a_list_has_every_move_in_order_however_many_a_lane_has() {
+    let (mut rng, mut list) = (Rng::new(3, 0), MoveList::<192>::new());
+    for (level, lanes) in levels().into_iter().flat_map(|it| (0..=128).map(move |n| (it, n))) {
+        // Some layers have all four moves in most lanes, and some have hardly any.
+        let odds = rng.unit();
+        let mut draw = |bit: u8| u8::from(rng.chance(odds)) << bit;
+        list.ways.fill_with(|| (0..5).map(&mut draw).sum());
+        let of_lane = |lane| directions(list.directions(lane)).map(move |way| (lane, way));
+        let expected: Vec<_> = (0..lanes).flat_map(of_lane).collect();
+
+        let count = list.list(level, lanes);
+        assert_eq!((0..count).map(|place| list.get(place)).collect::<Vec<_>>(), expected);
+        let all: Vec<_> = (0..=lanes as u16).collect();
+        let before = |&lane: &u16| expected.partition_point(|it| it.0 < lane.into()) as u16;
+        assert!(list.ranks(&all).eq(all.iter().map(before)));
+    }
+}
+
+#[test]
+fn moves_can_be_played_from_any_place_of_a_full_list() {
+    let [mut parents, mut children] = [Layer::<192>::new(), Layer::new()];
+    parents.blocks.reserve::<NARROW>(1);
+    for lanes in 1..=32 {
+        let mut list = MoveList::<192>::new();
+        list.ways.fill(0x0F);
+        let count = list.list(Level::new(), lanes);
+        parents.last[0] = std::array::from_fn(|lane| lane as u8);
+        for first in 0..count {
+            let (from, to) = ((&*parents, &list), (&mut *children, &mut [0; 192]));
+            play::<NARROW, false, 192>(Level::new(), (EdgeRule::Clear, 1), from, first..count, to);
+            let of_parents = (first..count).map(|place| place as u8 / 4);
+            assert!(of_parents.eq(children.last[0][..count - first].iter().copied()));
+        }
+    }
 }
