@@ -134,11 +134,11 @@ params! {
 
     /// With more new facts, the piles are so tall that the analysis would find nothing.
     most_facts: usize = 1500;
-    /// The top layers are analysed as far as the plain tree has this many times the work of that.
+    /// The top layers are analysed as far as the plain tree has this many times the work that
+    /// refuting all their positions would take.
     analysis_payoff: u64 = 1, fine 0;
-    /// The root's analysis takes this many times the nodes that a subtree gets before its own.
-    /// Among tall piles such analyses nearly all fail, and this holds them to about half of the time.
-    impatience: u64 = 1, fine 1 << 8;
+    /// A refutation takes this many times the nodes that a subtree gets before its analysis.
+    impatience: u64 = 2, fine 1 << 8;
     /// The layers from one that is analysed to the next. One move changes little.
     analysis_stride: usize = 2;
     /// The top layers go through the table as far as the tree has this many nodes for each position.

@@ -130,7 +130,7 @@ fn take_turns<'a, W: Word>(
                 if forecast.is_stale(exact.frontier) {
                     forecast.update(task, exact.frontier, spent, params.longest_proof);
                 }
-                exact.goal.cuts = forecast.cuts;
+                exact.goal.cuts = forecast.cuts(task, exact.frontier);
                 monitor.proof = forecast.proof(exact.frontier, task.rate(spent));
             }
             exact.advance(state.turn_end - done)?;

@@ -14,8 +14,8 @@ pub struct Cuts {
 }
 
 impl Cuts {
-    /// For a tree with about these `layers`. An analysis takes `analysis_work`, unless it gives up.
-    pub fn new(layers: &[f64], analysis_work: Option<u64>, params: &Params) -> Self {
+    /// For a tree with about these `layers`. A refutation takes `refutation_work`, if any is possible.
+    pub fn new(layers: &[f64], refutation_work: Option<u64>, params: &Params) -> Self {
         // The top layers for which the tree has so many nodes a position. Only sums are compared,
         // since the estimate of one deep layer can rest on a single sample.
         let total: f64 = layers.iter().sum();
@@ -29,8 +29,8 @@ impl Cuts {
         };
         Self {
             table: top_layers(params.table_subtree),
-            analysis: analysis_work.map_or(0, |work| top_layers(work * params.analysis_payoff)),
-            patience: analysis_work.map(|work| work / params.impatience + 1),
+            analysis: refutation_work.map_or(0, |work| top_layers(work * params.analysis_payoff)),
+            patience: refutation_work.map(|work| work / params.impatience + 1),
         }
     }
 

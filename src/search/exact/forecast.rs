@@ -9,9 +9,11 @@ use crate::position::Word;
 use crate::search::monitor::Proof;
 use crate::search::task::Task;
 
-#[derive(Default)]
 pub struct Forecast {
-    pub cuts: Cuts,
+    /// The size of each layer of the plain tree.
+    layers: Vec<f64>,
+    /// The work of the root's analysis, unless that gave up.
+    analysis_work: Option<u64>,
     /// The work that the search will have done at its end, unless that is out of reach.
     total: Option<u64>,
     /// The work at which to estimate again.
@@ -19,16 +21,23 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    /// Chooses the cuts by the plain tree. An analysis takes `analysis_work`, unless it gives up.
+    /// Estimates the plain tree. The root's analysis took `analysis_work`, unless it gave up.
     pub fn new<W: Word>(task: &Task<W>, frontier: &Frontier, analysis_work: Option<u64>) -> Self {
         let population = task.params.estimate_population(task.root.blocks(), 0);
         let plain = estimate(task, frontier, Cuts::default(), population, task.params.hopeless);
-        let mut cuts = Cuts::new(&plain.layers, analysis_work, task.params);
+        Self { layers: plain.layers, analysis_work, total: None, due: 0 }
+    }
+
+    /// The cuts for the next round. Analyses differ a hundredfold in their cost and their odds, so
+    /// they are priced by what a refutation has cost so far. The root's counts as one.
+    pub fn cuts<W: Word>(&self, task: &Task<W>, frontier: &Frontier) -> Cuts {
+        let price = |root| (root + frontier.analysis_work) / (1 + frontier.refutations);
+        let mut cuts = Cuts::new(&self.layers, self.analysis_work.map(price), task.params);
         if task.deterministic {
             // Threads fill the table in any order, which would change the answer that comes first.
             cuts.table = 0;
         }
-        Self { cuts, total: None, due: 0 }
+        cuts
     }
 
     /// Estimates again, at a small share of the work `spent` on the board. Gives the work left, if
@@ -40,10 +49,11 @@ impl Forecast {
         spent: u64,
         reach: u64,
     ) -> Option<u64> {
+        let cuts = self.cuts(task, frontier);
         // An analysis costs as much as some thousand nodes, on each of a few layers.
-        let cost = task.root.blocks() * if self.cuts.analysis > 0 { 64 } else { 1 };
+        let cost = task.root.blocks() * if cuts.analysis > 0 { 64 } else { 1 };
         let population = task.params.estimate_population(cost, spent);
-        let left = estimate(task, frontier, self.cuts, population, reach as f64).work();
+        let left = estimate(task, frontier, cuts, population, reach as f64).work();
         self.due = frontier.work + (left / 2).clamp(spent / 8, spent);
         self.total = (left <= reach).then(|| frontier.work + left);
         self.total.map(|_| left)

@@ -69,14 +69,17 @@ impl Subproblem {
 pub struct Frontier {
     /// In depth-first order. There are none once the search is complete.
     pub subproblems: Vec<Subproblem>,
-    /// The work done so far.
+    /// The work done so far, the part of it that went to analyses, and the positions that they refuted.
     pub work: u64,
+    pub analysis_work: u64,
+    pub refutations: u64,
 }
 
 impl Frontier {
     /// The whole tree, below so many openings.
     pub fn new(openings: usize) -> Self {
-        Self { subproblems: vec![Subproblem::new(0..openings)], work: 0 }
+        let subproblems = vec![Subproblem::new(0..openings)];
+        Self { subproblems, work: 0, analysis_work: 0, refutations: 0 }
     }
 
     /// Drops the subproblems that are done, and splits off the branches nearest to the root until

@@ -91,6 +91,10 @@ impl<'a, W: Word> Exact<'a, W> {
         task.budget.spend(self.reports.iter().map(|report| report.nodes).sum());
         let work = self.reports.iter().map(|report| report.work).sum();
         self.frontier.work += work;
+        for report in &self.reports {
+            self.frontier.analysis_work += report.analysis_work;
+            self.frontier.refutations += report.refutations;
+        }
         let wanted = (self.frontier.work / params.work_per_subproblem) as usize;
         self.frontier.rebalance(wanted.min(self.most_subproblems));
         work

@@ -229,3 +229,20 @@ fn the_estimate_is_exact_without_sampling_and_close_with_it() {
     }
     assert!(sampled > 10, "only {sampled} trees were sampled");
 }
+
+#[test]
+fn analyses_grow_rarer_as_they_fail_and_commoner_as_they_succeed() {
+    let board =
+        crate::parse(include_str!("../../../tests/fixtures/endless.txt")).unwrap().remove(0);
+    with_task::<u128, _>(&board, Options::new(), |task| {
+        let mut frontier = Frontier::new(task.openings.len());
+        let forecast = Forecast::new(task, &frontier, Some(10_000));
+        let [failing, first, succeeding] = [(1 << 24, 0), (0, 0), (100_000, 1000)].map(|record| {
+            (frontier.analysis_work, frontier.refutations) = record;
+            forecast.cuts(task, &frontier)
+        });
+        assert!(failing.analysis < first.analysis && first.analysis < succeeding.analysis);
+        assert!(failing.patience > first.patience && first.patience > succeeding.patience);
+        assert_eq!(failing.table, succeeding.table);
+    });
+}

@@ -38,6 +38,9 @@ pub struct Endings {
 pub struct Report {
     pub nodes: u64,
     pub work: u64,
+    /// The part of that work that went to analyses, and the positions that they refuted.
+    pub analysis_work: u64,
+    pub refutations: u64,
     pub endings: Vec<Endings>,
     pub total: u128,
     /// A game that beats those of the rounds before, after the number of blocks that it leaves.
@@ -167,7 +170,9 @@ impl<W: Word> Worker<W> {
         }
         let is_lost = self.analysis.refutes(&self.position, round.task.params);
         self.report.work += self.analysis.work;
+        self.report.analysis_work += self.analysis.work;
         if is_lost {
+            self.report.refutations += 1;
             self.top().untried = 0;
             self.trace.path.clear();
         }
