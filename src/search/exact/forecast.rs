@@ -13,7 +13,7 @@ pub struct Forecast {
     /// The size of each layer of the plain tree.
     layers: Vec<f64>,
     /// The work of the root's analysis, unless that gave up.
-    analysis_work: Option<u64>,
+    root_work: Option<u64>,
     /// The work that the search will have done at its end, unless that is out of reach.
     total: Option<u64>,
     /// The work at which to estimate again.
@@ -21,18 +21,18 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    /// Estimates the plain tree. The root's analysis took `analysis_work`, unless it gave up.
-    pub fn new<W: Word>(task: &Task<W>, frontier: &Frontier, analysis_work: Option<u64>) -> Self {
+    /// Estimates the plain tree. The root's analysis took `root_work`, unless it gave up.
+    pub fn new<W: Word>(task: &Task<W>, frontier: &Frontier, root_work: Option<u64>) -> Self {
         let population = task.params.estimate_population(task.root.blocks(), 0);
         let plain = estimate(task, frontier, Cuts::default(), population, task.params.hopeless);
-        Self { layers: plain.layers, analysis_work, total: None, due: 0 }
+        Self { layers: plain.layers, root_work, total: None, due: 0 }
     }
 
     /// The cuts for the next round. Analyses differ a hundredfold in their cost and their odds, so
     /// they are priced by what a refutation has cost so far. The root's counts as one.
     pub fn cuts<W: Word>(&self, task: &Task<W>, frontier: &Frontier) -> Cuts {
         let price = |root| (root + frontier.analysis_work) / (1 + frontier.refutations);
-        let mut cuts = Cuts::new(&self.layers, self.analysis_work.map(price), task.params);
+        let mut cuts = Cuts::new(&self.layers, self.root_work.map(price), task.params);
         if task.deterministic {
             // Threads fill the table in any order, which would change the answer that comes first.
             cuts.table = 0;

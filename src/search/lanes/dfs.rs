@@ -26,7 +26,7 @@ const W: usize = WIDTH + MARGIN;
 struct Frame {
     /// Where its positions are among the layers, as long as it has untried moves.
     slot: usize,
-    /// A bit for each slot that a frame above it holds. So a walk begins with under 128 blocks.
+    /// A bit for each slot that a frame above it holds.
     held: u128,
     list: MoveList<W>,
     /// The places of the moves that have not been played.
@@ -46,7 +46,7 @@ thread_local! {
 }
 
 /// Searches all that follows from `moves`, or what a `bound` leaves of it. If it stops early, gives
-/// those that it has not tried.
+/// those that it has not tried. The position must have fewer than 128 blocks.
 pub fn dfs<B: Word>(
     level: Level,
     position: &Position<B>,
@@ -54,6 +54,7 @@ pub fn dfs<B: Word>(
     bound: Option<Bound>,
     trace: &mut Trace,
 ) -> Option<Moves> {
+    assert!(position.blocks() < u128::BITS as usize, "each frame may need a bit of `Frame::held`");
     SCRATCH.with_borrow_mut(|(frames, layers, bounds)| {
         let new = || Frame { slot: 0, held: 0, list: MoveList::new(), untried: 0..0, origin: 0 };
         frames.resize_with(frames.len().max(position.blocks() + 1), new);

@@ -224,15 +224,13 @@ impl<const N: usize> Roots<N> {
         layer: &mut Layer<W>,
         [ways, cheapest]: [&mut Track<W>; 2],
     ) {
-        let blocks = self.blocks.each_ref().map(|blocks| &blocks[root.blocks.clone()]);
         for first in root.piles.clone().step_by(LANES) {
-            let (at, pile) =
-                (At(simd, lane + first - root.piles.start), self.piles_from(simd, first));
-            for (block, tracks) in
-                layer.blocks.get_mut::<N>(root.blocks.len()).iter_mut().enumerate()
-            {
-                let block = by_plane!(simd, plane => Vector::splat(simd, blocks[plane][block]));
-                at.write_cells(tracks, block - pile);
+            let at = At(simd, lane + first - root.piles.start);
+            let pile = self.piles_from(simd, first);
+            let tracks = layer.blocks.get_mut::<N>(root.blocks.len());
+            for (block, tracks) in root.blocks.clone().zip(tracks) {
+                let cell = by_plane!(simd, plane => Vector::splat(simd, self.blocks[plane][block]));
+                at.write_cells(tracks, cell - pile);
             }
             at.write_cells(&mut layer.pusher, pile);
             at.write_cells(&mut layer.last, Cells::splat(simd, root.last));
