@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use fearless_simd::Level;
 
-use super::checkpoint::{Matcher, hashes};
+use super::checkpoint::{Hashing, Matcher, hashes};
 use super::log::Contents;
 use crate::input::{Batch, Input, InputError, Reader, Record, Shard};
 use crate::puzzle::{EdgeRule, first_wrong};
@@ -147,11 +147,11 @@ pub fn pair(
     replays: bool,
 ) -> io::Result<impl Iterator<Item = io::Result<(Record, Option<Answer>)>> + use<>> {
     let mut results = Results::open(path)?;
-    let (header, checkpoints) = (&results.log.header, std::mem::take(&mut results.log.checkpoints));
-    let hashing = header.as_ref().map(|header| header.hashing).unwrap_or_default();
+    let checkpoints = std::mem::take(&mut results.log.checkpoints);
+    let hashing = results.log.header.as_ref().map_or(Hashing::Parallel, |header| header.hashing);
     let mut pairs = Pairing {
         boards: input.shard(Shard::WHOLE).records(),
-        matcher: header.is_some().then(|| Matcher::new(hashing, results.shard, checkpoints)),
+        matcher: Matcher::new(hashing, results.shard, checkpoints),
         results,
         edges: if replays { EdgeRule::ALL } else { &[] },
         name: path.display().to_string(),
@@ -161,9 +161,11 @@ pub fn pair(
     Ok(std::iter::from_fn(move || pairs.next().inspect_err(|_| pairs.is_over = true).transpose()))
 }
 
+const BY_THE_LOG: &str = "their .meta file says so";
+
 struct Pairing {
     boards: Reader<'static>,
-    matcher: Option<Matcher>,
+    matcher: Matcher,
     results: Results,
     edges: &'static [EdgeRule],
     name: String,
@@ -174,20 +176,14 @@ struct Pairing {
 impl Pairing {
     fn next(&mut self) -> io::Result<Option<(Record, Option<Answer>)>> {
         while self.ready.is_empty() && !self.is_over {
-            let batch = self.boards.next_batch();
-            self.is_over = batch.is_none();
-            let batch = batch.unwrap_or_default();
-            let Some(matcher) = &mut self.matcher else {
-                self.add(&batch)?;
-                continue;
+            let Some(batch) = self.boards.next_batch() else {
+                return self.finish().map(|()| None);
             };
             let hashes = hashes(&batch);
-            let matched =
-                if self.is_over { matcher.finish() } else { matcher.push(batch, &hashes) };
-            if matched.is_err() || matcher.corrected.is_some() {
-                return Err(self.other_input("their .meta file says so"));
+            if self.matcher.push(batch, &hashes).is_err() || self.matcher.corrected.is_some() {
+                return Err(self.other_input(BY_THE_LOG));
             }
-            while let Some(batch) = self.matcher.as_mut().and_then(Matcher::pop) {
+            while let Some(batch) = self.matcher.pop() {
                 self.add(&batch)?;
             }
         }
@@ -204,12 +200,15 @@ impl Pairing {
             return Err(self.other_input(&format!("line {line} is no result of {board}")));
         }
         self.ready.extend(batch.iter().map(|record| record.to_record()).zip(answers));
-        match self.is_over.then(|| self.results.take_surplus()).flatten() {
-            Some((index, _)) => {
-                Err(self.other_input(&format!("board {index} is doubled, or not in this one")))
-            }
-            None => Ok(()),
-        }
+        Ok(())
+    }
+
+    /// Fails if the log or the results go on after the last board.
+    fn finish(&mut self) -> io::Result<()> {
+        self.is_over = true;
+        self.matcher.finish().map_err(|_| self.other_input(BY_THE_LOG))?;
+        let Some((index, _)) = self.results.take_surplus() else { return Ok(()) };
+        Err(self.other_input(&format!("board {index} is doubled, or not in this one")))
     }
 
     fn other_input(&self, sign: &str) -> io::Error {

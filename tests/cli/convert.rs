@@ -96,6 +96,19 @@ fn results_select_only_their_own_boards() {
 }
 
 #[test]
+fn a_result_that_is_left_over_is_refused_with_a_log_and_without() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b", "3 1 ..a");
+    sandbox.out("pusher solve b -o logged.csv && pusher solve b --format csv > bare.csv");
+    for results in ["logged.csv", "bare.csv"] {
+        let pick = format!("pusher convert b --results {results} --status solved");
+        sandbox.out(&pick);
+        sandbox.out(&format!("row=$(tail -n 1 {results}) && echo $row >> {results}"));
+        assert!(sandbox.exits(2, &pick).err.contains("board 0 is doubled"), "{results}");
+    }
+}
+
+#[test]
 fn results_are_read_as_a_spreadsheet_pandas_or_r_has_saved_them() {
     let sandbox = Sandbox::new();
     sandbox.write("b", "{\"id\":\"007\",\"rows\":[\"..a\"]}\n{\"id\":\"=a\",\"rows\":[\".a.\"]}");
