@@ -26,16 +26,24 @@ pub enum Hashing {
     Parallel,
 }
 
+/// Of each board, or 0 for one that could not be read.
 pub fn hashes(batch: &Batch) -> Vec<u64> {
-    let mut bytes = Vec::new();
-    batch.iter().map(|record| hash(record.board.ok(), &mut bytes)).collect()
+    // All are spelled first, since hashing bytes that have just been written one by one stalls.
+    let spelled = spell(batch.boards.piles());
+    let mut rest = &spelled[..];
+    let mut hash_next = |board: BoardRef| {
+        let own = rest.split_off(..board.piles.len()).expect("the piles are those of the boards");
+        hash(board, own)
+    };
+    batch.iter().map(|record| record.board.map_or(0, &mut hash_next)).collect()
 }
 
-fn hash(board: Option<BoardRef>, bytes: &mut Vec<[u8; 3]>) -> u64 {
-    let Some(BoardRef { width, height, piles, .. }) = board else { return 0 };
-    bytes.clear();
-    bytes.extend(piles.iter().map(|pile| [pile.row, pile.col, pile.height]));
-    xxh3_64_with_seed(bytes.as_flattened(), (width << 8 | height) as u64)
+fn spell(piles: &[Pile]) -> Vec<[u8; 3]> {
+    piles.iter().map(|pile| [pile.row, pile.col, pile.height]).collect()
+}
+
+fn hash(board: BoardRef, spelled: &[[u8; 3]]) -> u64 {
+    xxh3_64_with_seed(spelled.as_flattened(), (board.width << 8 | board.height) as u64)
 }
 
 fn combine(so_far: u64, hash: u64) -> u64 {
@@ -99,7 +107,10 @@ impl Matcher {
     /// The next boards of this shard, once they are known to be the right ones.
     pub fn pop(&mut self) -> Option<Batch> {
         let end = self.released + self.held.front()?.len() as u64;
-        (end <= self.matched || self.expected.is_empty()).then(|| self.released = end)?;
+        if end > self.matched && !self.expected.is_empty() {
+            return None;
+        }
+        self.released = end;
         self.held.pop_front()
     }
 
@@ -126,7 +137,8 @@ impl Matcher {
         let invalid = InputError::default();
         let matches = |board: Result<BoardRef, &InputError>| {
             let record = RecordRef { board, id: None, ..record };
-            self.next_hash(so_far, record, hash(board.ok(), &mut Vec::new())) == logged
+            let hash = board.map_or(0, |board| hash(board, &spell(board.piles)));
+            self.next_hash(so_far, record, hash) == logged
         };
         let sizes = (1..=whole.width).map(|width| (width, 1));
         let mut sizes = sizes.chain((2..whole.height).map(|height| (whole.width, height)));
