@@ -42,7 +42,7 @@ impl BoardResult<'_> {
         "corpus,solver,run,index,id,status,seconds,cpu_seconds,nodes,threads,timing,detail\n";
 
     /// Writes a line of CSV.
-    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+    pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
         let [corpus, solver, id, detail] =
             [self.corpus, self.solver, self.id.unwrap_or_default(), &self.detail]
                 .map(spreadsheet_text);
@@ -58,6 +58,6 @@ impl BoardResult<'_> {
             self.timing,
             detail,
         ))?;
-        { out }.write_all(&line.into_inner().map_err(|error| error.into_error())?)
+        out.write_all(&line.into_inner().map_err(|error| error.into_error())?)
     }
 }

@@ -116,7 +116,9 @@ struct Stdout<'a> {
 
 impl Write for Stdout<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.shared_with.inspect(|progress| progress.clear());
+        if let Some(progress) = self.shared_with {
+            progress.clear();
+        }
         io::stdout().write(bytes)
     }
 

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::event::{Event, SlowBoard};
+use super::log::Log;
 use super::query::{Form, Query};
 use super::queue::Queue;
 use super::reorder::Reorder;
@@ -30,13 +31,18 @@ const STACK_BYTES: usize = 4 << 20;
 pub type Feed = Box<dyn FnOnce(&Queue<'static>) + Send>;
 
 pub trait Sink {
+    /// Where result batches may wait, if it has a log of its own.
+    fn log(&self) -> Option<Arc<Mutex<Log>>> {
+        None
+    }
+
     /// Sees each result batch as it comes in.
     fn note(&mut self, _: &mut ResultBatch) -> io::Result<()> {
         Ok(())
     }
 
     /// Takes it in its turn.
-    fn put(&mut self, results: ResultBatch) -> io::Result<()>;
+    fn put(&mut self, results: &ResultBatch) -> io::Result<()>;
 
     /// Called before each wait.
     fn flush(&mut self) -> io::Result<()> {
@@ -44,40 +50,63 @@ pub trait Sink {
     }
 }
 
-pub struct Pipeline<'a> {
-    pub options: &'a Options,
-    pub query: &'a Query,
-    pub deadline: Option<Instant>,
+/// What a run is asked to do. [`Run`](super::Run) describes each part.
+pub struct RunOptions {
+    pub search: Options,
+    pub query: Query,
+    pub total_timeout: Option<Duration>,
+    pub unordered: bool,
     pub fail_fast: bool,
-    pub observer: &'a mut dyn FnMut(Event),
-    pub sink: &'a mut dyn Sink,
-    /// Without one, result batches go out as they come.
-    pub reorder: Option<Reorder>,
-    pub tally: Tally,
-    pub resumed: u64,
 }
 
-impl Pipeline<'_> {
+pub struct Pipeline<'a> {
+    options: &'a RunOptions,
+    observer: &'a mut dyn FnMut(Event),
+    sink: &'a mut dyn Sink,
+    /// Without one, result batches go out as they come.
+    reorder: Option<Reorder>,
+    pub tally: Tally,
+    resumed: u64,
+}
+
+impl<'a> Pipeline<'a> {
+    pub fn new(
+        options: &'a RunOptions,
+        observer: &'a mut dyn FnMut(Event),
+        sink: &'a mut dyn Sink,
+    ) -> Self {
+        let reorder = (!options.unordered).then(|| Reorder::new(sink.log()));
+        Self { options, observer, sink, reorder, tally: Tally::default(), resumed: 0 }
+    }
+
     /// Gives back the sequencer if every board of the input has a result.
     pub fn run(
         &mut self,
         feed: Feed,
         sequencer: Sequencer,
         form: Form,
+        started: Instant,
     ) -> io::Result<Option<Sequencer>> {
-        let (threads, stop) =
-            (self.options.thread_count(), Cancel::new().under(&self.options.cancel));
-        let solver = &Solver::new(self.options.clone().cancel(stop.clone()));
-        let queue = &Arc::new(Queue::new(self.options, self.deadline));
-        let limits = Limits { deadline: self.deadline, ..solver.options().limits() };
-        let (is_logged, sequencer) = (sequencer.store.is_some(), sequencer.into());
-        let shared =
-            Shared { query: self.query, form, solver, limits, queue, sequencer, is_logged };
+        let RunOptions { search, query, total_timeout, .. } = self.options;
+        let deadline = total_timeout.and_then(|timeout| started.checked_add(timeout));
+        let threads = search.thread_count();
+        let stop = Cancel::new().under(&search.cancel);
+        let solver = &Solver::new(search.clone().cancel(stop.clone()));
+        let queue = &Arc::new(Queue::new(search, deadline));
+        let limits = Limits { deadline, ..solver.options().limits() };
+        let is_logged = sequencer.store.is_some();
+        let sequencer = Mutex::new(sequencer);
+        let shared = Shared { query, form, solver, limits, queue, sequencer, is_logged };
         let slow: Vec<_> = (0..threads).map(|_| Mutex::new(None)).collect();
 
         // The reader is not scoped, as it may be stuck in a read from a terminal when the run ends.
         let fed = Arc::clone(queue);
-        let read = move || (catch_unwind(AssertUnwindSafe(|| feed(&fed))), fed.finish([])).0;
+        let read = move || {
+            // Even after a panic, the workers must learn that no more will come.
+            let fed_all = catch_unwind(AssertUnwindSafe(|| feed(&fed)));
+            fed.finish([]);
+            fed_all
+        };
         let reader = Builder::new().name("reader".into()).spawn(read).map_err(cannot_start)?;
         let has_ended_early = std::thread::scope(|scope| {
             let (out, messages) = sync_channel(2 * threads + 8);
@@ -117,7 +146,7 @@ impl Pipeline<'_> {
             reader.join().flatten().unwrap_or_else(|panic| resume_unwind(panic));
         }
         has_ended_early.and(kept).and_then(|()| self.sink.flush())?;
-        if self.options.cancel.is_cancelled() && !is_whole {
+        if search.cancel.is_cancelled() && !is_whole {
             return Err(ErrorKind::Interrupted.into());
         }
         Ok(is_whole.then(|| shared.sequencer.into_inner()))
@@ -157,7 +186,7 @@ impl Pipeline<'_> {
                 next_tick = Instant::now() + TICK;
                 let searched: Vec<_> = slow.iter().filter_map(|slow| *slow.lock()).collect();
                 let hard = (searched.len() + shared.queue.hard_boards()) as u64;
-                estimate = shared.sequencer.try_lock().map_or(estimate, |it| it.estimate);
+                estimate = shared.sequencer.try_lock().map_or(estimate, |it| it.estimate());
                 self.report(searched.into_iter().min_by_key(|slow| slow.index), hard, estimate);
             }
         }
@@ -166,24 +195,24 @@ impl Pipeline<'_> {
     /// Takes in a result batch, and writes all that can go out. Gives whether the run goes on.
     fn pass_on(&mut self, mut results: ResultBatch) -> io::Result<bool> {
         self.sink.note(&mut results)?;
-        let mut next = Some(results);
-        loop {
-            if let Some(reorder) = &mut self.reorder {
-                next.into_iter().for_each(|results| reorder.put(results));
-                next = reorder.take()?;
-            }
-            let Some(mut results) = next.take() else { return Ok(true) };
-            let (tally, resumed, error) = (results.tally, results.resumed, results.error.take());
-            self.sink.put(results)?;
-            self.tally.add_all(&tally);
-            self.resumed += resumed;
-            if let Some(error) = error {
-                (self.observer)(Event::Invalid(&error));
-                if self.fail_fast {
-                    return Ok(false);
-                }
+        let Some(reorder) = &mut self.reorder else { return self.write(results) };
+        reorder.put(results);
+        while let Some(results) = self.reorder.as_mut().map_or(Ok(None), Reorder::take)? {
+            if !self.write(results)? {
+                return Ok(false);
             }
         }
+        Ok(true)
+    }
+
+    /// Gives whether the run goes on.
+    fn write(&mut self, results: ResultBatch) -> io::Result<bool> {
+        self.sink.put(&results)?;
+        self.tally.add_all(&results.tally);
+        self.resumed += results.resumed;
+        let Some(error) = &results.error else { return Ok(true) };
+        (self.observer)(Event::Invalid(error));
+        Ok(!self.options.fail_fast)
     }
 
     fn report(&mut self, awaited: Option<SlowBoard>, hard: u64, total: Option<u64>) {

@@ -52,8 +52,8 @@ pub struct ResultFile {
 impl ResultFile {
     /// Locks the file, and starts it anew or checks that it fits `header`. Gives what its log says.
     pub fn open(path: &Path, header: Header, mode: WriteMode) -> io::Result<(Self, Contents)> {
-        let (has_bytes, log_path) =
-            (|it: &Path| it.metadata().is_ok_and(|it| it.len() > 0), log_path(path));
+        let has_bytes = |path: &Path| path.metadata().is_ok_and(|file| file.len() > 0);
+        let log_path = log_path(path);
         let is_resumed =
             matches!(mode, WriteMode::Resume | WriteMode::RetryUnknown) && path.exists();
         let no_log = || cannot_resume(path, "its .meta file is missing or damaged");
@@ -138,6 +138,10 @@ impl ResultFile {
 }
 
 impl Sink for ResultFile {
+    fn log(&self) -> Option<Arc<Mutex<Log>>> {
+        Some(Arc::clone(&self.log))
+    }
+
     /// What is not simply a new row is logged at once, even if it then waits for its turn.
     fn note(&mut self, results: &mut ResultBatch) -> io::Result<()> {
         if results.is_revision || !results.cut_off.is_empty() {
@@ -151,7 +155,7 @@ impl Sink for ResultFile {
         Ok(())
     }
 
-    fn put(&mut self, results: ResultBatch) -> io::Result<()> {
+    fn put(&mut self, results: &ResultBatch) -> io::Result<()> {
         self.syncer.unsynced += results.output.len();
         let written = self.file.file_mut().write_all(&results.output);
         written.map_err(|error| refuse(&self.path, error.kind(), error))

@@ -8,9 +8,8 @@ use std::time::{Duration, Instant};
 use super::checkpoint::Hashing;
 use super::event::Event;
 use super::log::{self, Contents, Header, cannot_resume};
-use super::pipeline::{Pipeline, Sink};
+use super::pipeline::{Pipeline, RunOptions, Sink};
 use super::query::{Form, Query};
-use super::reorder::Reorder;
 use super::result_batch::ResultBatch;
 use super::result_file::{ResultFile, WriteMode};
 use super::sequencer::Sequencer;
@@ -30,42 +29,36 @@ use crate::search::{Options, Outcome};
 /// and boards that were cut short get no result.
 #[must_use]
 pub struct Run<'a> {
-    options: Options,
-    total_timeout: Option<Duration>,
-    query: Query,
-    unordered: bool,
-    fail_fast: bool,
+    options: RunOptions,
     observer: Box<dyn FnMut(Event) + 'a>,
 }
 
 impl Run<'_> {
     /// A run that goes on past bad records and reports to nobody.
     pub fn new(options: Options) -> Self {
-        let observer = Box::new(|_: Event| ());
-        Self {
-            options,
+        let options = RunOptions {
+            search: options,
             query: Query::SOLVE,
             total_timeout: None,
             unordered: false,
             fail_fast: false,
-            observer,
-        }
+        };
+        Self { options, observer: Box::new(|_| ()) }
     }
 
     /// What to write about each board, in place of its result.
     pub fn query(self, query: Query) -> Self {
-        Self { query, ..self }
+        Self { options: RunOptions { query, ..self.options }, ..self }
     }
 
     /// Ends the run after the result of the first board that cannot be read.
     pub fn fail_fast(self, fail_fast: bool) -> Self {
-        Self { fail_fast, ..self }
+        Self { options: RunOptions { fail_fast, ..self.options }, ..self }
     }
 
     /// Sends events to `observer`, on the calling thread.
     pub fn observe<'b>(self, observer: impl FnMut(Event) + 'b) -> Run<'b> {
-        let Self { options, total_timeout, query, unordered, fail_fast, .. } = self;
-        Run { options, total_timeout, query, unordered, fail_fast, observer: Box::new(observer) }
+        Run { options: self.options, observer: Box::new(observer) }
     }
 
     /// The time for the whole run. At its end, the boards that were begun are unknown, and the later
@@ -79,12 +72,12 @@ impl Run<'_> {
     /// # Ok::<(), std::io::Error>(())
     /// ```
     pub fn total_timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
-        Self { total_timeout: timeout.into(), ..self }
+        Self { options: RunOptions { total_timeout: timeout.into(), ..self.options }, ..self }
     }
 
     /// Gives each result as it is found. A result file and the judge format cannot be unordered.
     pub fn unordered(self, unordered: bool) -> Self {
-        Self { unordered, ..self }
+        Self { options: RunOptions { unordered, ..self.options }, ..self }
     }
 
     /// Solves each board and hands it to `each`, without an outcome if it could not be read.
@@ -104,8 +97,8 @@ impl Run<'_> {
         format: ResultFormat,
         mut out: impl Write,
     ) -> io::Result<Tally> {
-        let table = self.query.table(format)?;
-        if self.unordered && table.format == ResultFormat::Judge {
+        let table = self.options.query.table(format)?;
+        if self.options.unordered && table.format == ResultFormat::Judge {
             return Err(io::Error::other(
                 "unordered results need the jsonl or csv format, which name their boards",
             ));
@@ -127,14 +120,15 @@ impl Run<'_> {
         path: &Path,
         mode: WriteMode,
     ) -> io::Result<Tally> {
-        let deadline = self.deadline();
+        let started = Instant::now();
+        let RunOptions { search, query, unordered, .. } = &self.options;
         input.exclude(path).and_then(|()| input.exclude(&log_path(path)))?;
         let own = || Some(Contents::beside(path).ok()?.header.filter(|_| path.exists())?.format);
         let format = format.into().or_else(own).or(ResultFormat::of_name(path)).unwrap_or_default();
-        let table = self.query.table(format)?;
+        let table = query.table(format)?;
         let (format, extension) =
             (table.format, path.extension().unwrap_or_default().to_ascii_lowercase());
-        if self.unordered {
+        if *unordered {
             return Err(io::Error::other(
                 "a result file keeps input order, so it cannot be unordered",
             ));
@@ -148,29 +142,28 @@ impl Run<'_> {
                 "results are not compressed: choose another name",
             ));
         }
-        let (edge, shard, size) = (self.options.edge, input.shard.to_string(), input.size());
         let header = Header {
             version: log::VERSION,
-            edge,
+            edge: search.edge,
             format,
-            shard,
-            size,
+            shard: input.shard.to_string(),
+            size: input.size(),
             hashing: Hashing::Parallel,
-            query: self.query.name(),
+            query: query.name(),
         };
         let (mut file, earlier) = ResultFile::open(path, header, mode)?;
-        let settings = RunSettings::of(&self.options);
+        let settings = RunSettings::of(search);
         if let Some(other) = earlier.runs.last().filter(|other| **other != settings) {
             (self.observer)(Event::OtherSettings(other));
         }
         file.log_run(&settings)?;
 
-        let log = || Arc::clone(&file.log);
-        let store = Store::open((path, &table), (log(), earlier), mode == WriteMode::RetryUnknown)?;
-        let (feed, sequencer) = Source::from(input).open(self.options.memory, Some(store));
-        let reorder = Some(Reorder::new(Some(log())));
-        let mut pipeline = self.pipeline(deadline, reorder, &mut file);
-        let (ran, tally) = (pipeline.run(feed, sequencer, Form::Rows(table)), pipeline.tally);
+        let log = Arc::clone(&file.log);
+        let store = Store::open(path, &table, log, earlier, mode == WriteMode::RetryUnknown)?;
+        let (feed, sequencer) = Source::from(input).open(search.memory, Some(store));
+        let mut pipeline = Pipeline::new(&self.options, &mut self.observer, &mut file);
+        let ran = pipeline.run(feed, sequencer, Form::Rows(table), started);
+        let tally = pipeline.tally;
         let whole = ran.and_then(|sequencer| {
             sequencer.map(Sequencer::finish).transpose().map_err(|cause| cannot_resume(path, cause))
         });
@@ -179,35 +172,9 @@ impl Run<'_> {
     }
 
     fn drive(mut self, boards: Source, form: Form, sink: &mut dyn Sink) -> io::Result<Tally> {
-        let (feed, sequencer) = boards.open(self.options.memory, None);
-        let (deadline, reorder) = (self.deadline(), (!self.unordered).then(|| Reorder::new(None)));
-        let mut pipeline = self.pipeline(deadline, reorder, sink);
-        pipeline.run(feed, sequencer, form).map(|_| pipeline.tally)
-    }
-
-    fn pipeline<'b>(
-        &'b mut self,
-        deadline: Option<Instant>,
-        reorder: Option<Reorder>,
-        sink: &'b mut dyn Sink,
-    ) -> Pipeline<'b> {
-        let (options, fail_fast, observer) = (&self.options, self.fail_fast, &mut *self.observer);
-        let (tally, resumed) = Default::default();
-        Pipeline {
-            options,
-            query: &self.query,
-            deadline,
-            fail_fast,
-            observer,
-            sink,
-            reorder,
-            tally,
-            resumed,
-        }
-    }
-
-    fn deadline(&self) -> Option<Instant> {
-        Instant::now().checked_add(self.total_timeout?)
+        let (feed, sequencer) = boards.open(self.options.search.memory, None);
+        let mut pipeline = Pipeline::new(&self.options, &mut self.observer, sink);
+        pipeline.run(feed, sequencer, form, Instant::now()).map(|_| pipeline.tally)
     }
 }
 
@@ -218,17 +185,17 @@ const COMPRESSED: [&str; 8] = ["gz", "xz", "zst", "zstd", "bz2", "lz4", "zip", "
 struct Each<F>(F);
 
 impl<F: FnMut(&Record, Option<&Outcome>) -> io::Result<()>> Sink for Each<F> {
-    fn put(&mut self, results: ResultBatch) -> io::Result<()> {
-        let mut outcomes = results.outcomes.into_iter();
-        outcomes
-            .try_for_each(|(record, it)| self.0(&record.expect("it was asked for"), it.as_ref()))
+    fn put(&mut self, results: &ResultBatch) -> io::Result<()> {
+        results.outcomes.iter().try_for_each(|(record, outcome)| {
+            self.0(record.as_ref().expect("it was asked for"), outcome.as_ref())
+        })
     }
 }
 
 struct Stream<W>(W);
 
 impl<W: Write> Sink for Stream<W> {
-    fn put(&mut self, results: ResultBatch) -> io::Result<()> {
+    fn put(&mut self, results: &ResultBatch) -> io::Result<()> {
         self.0.write_all(&results.output)
     }
 

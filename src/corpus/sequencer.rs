@@ -19,7 +19,6 @@ pub struct Parsed {
     pub notes: Option<Notes>,
     /// If the run has a result file.
     pub hashes: Vec<u64>,
-    pub share_read: Option<f64>,
 }
 
 pub struct Sequencer {
@@ -30,28 +29,27 @@ pub struct Sequencer {
     numbering: Numbering,
     shard: Shard,
     pub store: Option<Store>,
-    /// How many boards this shard will have, at a guess from the share of the input that is read.
-    pub estimate: Option<u64>,
 }
 
 impl Sequencer {
     pub fn new(numbering: Numbering, shard: Shard, store: Option<Store>) -> Self {
-        let (waiting, next, place, estimate) = Default::default();
-        Self { waiting, next, place, numbering, shard, store, estimate }
+        Self { waiting: BTreeMap::new(), next: 0, place: 0, numbering, shard, store }
+    }
+
+    /// How many boards this shard will have, at a guess.
+    pub fn estimate(&self) -> Option<u64> {
+        self.numbering.estimate().map(|total| self.shard.share(total))
     }
 
     /// Takes the batch of this `number`, and queues all whose turn has come.
     pub fn push(&mut self, number: u64, parsed: Parsed, queue: &Queue) -> io::Result<()> {
         self.waiting.insert(number, parsed);
         let mut placed = Vec::new();
-        while let Some(Parsed { mut batch, notes, hashes, share_read }) =
-            self.waiting.remove(&self.next)
-        {
+        while let Some(Parsed { mut batch, notes, hashes }) = self.waiting.remove(&self.next) {
             self.next += 1;
-            notes.into_iter().for_each(|notes| self.numbering.number(&mut batch, notes));
-            let total =
-                share_read.filter(|&share| share > 0.0).map(|it| self.numbering.boards as f64 / it);
-            self.estimate = total.map(|total| self.shard.share(total as u64));
+            if let Some(notes) = notes {
+                self.numbering.number(&mut batch, notes);
+            }
             let Some(store) = &mut self.store else {
                 cut(&mut self.place, batch.of_shard(self.shard), Vec::new(), &mut placed);
                 continue;

@@ -61,12 +61,14 @@ pub struct Store {
 
 impl Store {
     pub fn open(
-        (path, table): (&Path, &Table),
-        (log, earlier): (Arc<Mutex<Log>>, Contents),
+        path: &Path,
+        table: &Table,
+        log: Arc<Mutex<Log>>,
+        earlier: Contents,
         retries_unknown: bool,
     ) -> io::Result<Self> {
-        let (covered, Contents { header, checkpoints, mut batches, cut_off, .. }) =
-            (earlier.covered(), earlier);
+        let covered = earlier.covered();
+        let Contents { header, checkpoints, mut batches, cut_off, .. } = earlier;
         let header = header.expect("the log has been begun");
         let shard = header.shard.parse().map_err(io::Error::other)?;
         batches.sort_by_key(|(places, _)| std::cmp::Reverse(places.start));

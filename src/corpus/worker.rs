@@ -112,16 +112,17 @@ impl<'a, 'b> Worker<'a, 'b> {
     }
 
     fn parse(&mut self, number: u64, incoming: Incoming) -> io::Result<()> {
-        let (mut batch, mut notes, mut share_read) = (std::mem::take(&mut self.spare), None, None);
-        match incoming {
+        let (batch, notes) = match incoming {
             Incoming::Text(chunk) => {
-                (share_read, notes) = (chunk.share_read, Some(chunk.parse(&mut batch)))
+                let mut batch = std::mem::take(&mut self.spare);
+                let notes = chunk.parse(&mut batch);
+                (batch, Some(notes))
             }
-            Incoming::Records(records) => batch = records,
-            Incoming::Boards(boards) => batch = Batch::of_boards(boards),
-        }
+            Incoming::Records(records) => (records, None),
+            Incoming::Boards(boards) => (Batch::of_boards(boards), None),
+        };
         let hashes = if self.shared.is_logged { checkpoint::hashes(&batch) } else { Vec::new() };
-        let parsed = Parsed { batch, notes, hashes, share_read };
+        let parsed = Parsed { batch, notes, hashes };
         self.shared.sequencer.lock().push(number, parsed, self.shared.queue)
     }
 

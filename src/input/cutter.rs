@@ -38,19 +38,21 @@ pub struct Chunk {
     error: Option<InputError>,
     ends_file: bool,
     spares: Spares,
-    /// The share of all the input that has been read, if that is known.
-    pub share_read: Option<f64>,
+    share_read: Option<f64>,
 }
 
 impl Chunk {
     /// Makes `batch` its boards, which have no indices yet.
     pub fn parse(mut self, batch: &mut Batch) -> Notes {
-        let mut notes = Notes { ends_file: self.ends_file, ..Notes::default() };
+        let mut notes =
+            Notes { ends_file: self.ends_file, share_read: self.share_read, ..Notes::default() };
         batch.reset(Some(self.file));
         let text = as_text(&mut self.buffer[..self.visible]);
         self.parser.parse(text, self.length, batch, &mut notes);
         let error = self.error.or_else(|| self.parser.unfinished().filter(|_| self.ends_file));
-        error.into_iter().for_each(|error| batch.add(error.line, Err(error)));
+        if let Some(error) = error {
+            batch.add(error.line, Err(error));
+        }
         self.spares.lock().push(self.buffer);
         notes
     }

@@ -47,8 +47,8 @@ pub fn list(folder: &Path, files: &mut Vec<PathBuf>, skipped: &mut Vec<Warning>)
 /// Whether a link leads to a folder that it is in.
 fn leads_up(link: &Path) -> bool {
     let target = link.is_symlink().then(|| link.canonicalize().ok()).flatten();
-    let above = link.ancestors().skip(1).filter_map(|folder| folder.canonicalize().ok());
-    target.is_some_and(|target| { above }.any(|folder| folder.starts_with(&target)))
+    let mut above = link.ancestors().skip(1).filter_map(|folder| folder.canonicalize().ok());
+    target.is_some_and(|target| above.any(|folder| folder.starts_with(&target)))
 }
 
 /// Whether a file is a result file or its log.

@@ -34,11 +34,15 @@ pub fn read(tidy: &mut Tidy) -> Option<Result<Board, InputError>> {
     let (first, scanner, mut ahead) = (tidy.word(), tidy.scanner, tidy.ahead());
     let (mut numbers, mut are_zeros) = (0, true);
     while numbers < 4 && is_integer(ahead.word()) {
-        (numbers, are_zeros) = (numbers + 1, are_zeros & (ahead.take_word() == "0"));
+        numbers += 1;
+        are_zeros &= ahead.take_word() == "0";
     }
     let is_over = numbers < 4 && ahead.word().is_empty();
+    if is_over && are_zeros {
+        tidy.scanner = ahead.scanner;
+        return None;
+    }
     let cause = match numbers {
-        _ if is_over && are_zeros => return (tidy.scanner = ahead.scanner, None).1,
         _ if is_over || numbers == 4 => {
             "expected a width, a height and then rows, which have '.' and letters for cells, not digits"
                 .into()

@@ -14,6 +14,8 @@ pub struct Notes {
     /// The number of boards that the file says it has, after its line.
     pub(super) count: Option<(u64, String)>,
     pub(super) ends_file: bool,
+    /// The share of all the input that has been read with it, if that is known.
+    pub(super) share_read: Option<f64>,
 }
 
 #[derive(Default)]
@@ -21,6 +23,7 @@ pub struct Numbering {
     on_warning: WarningHandler,
     /// The boards so far.
     pub boards: u64,
+    share_read: Option<f64>,
     /// Of the file that is being read: the index of its first board, its count and its warnings.
     first: u64,
     count: Option<(u64, String)>,
@@ -32,8 +35,17 @@ impl Numbering {
         Self { on_warning, ..Self::default() }
     }
 
+    /// How many boards there will be, at a guess from the share of the input that has been read.
+    pub fn estimate(&self) -> Option<u64> {
+        self.share_read
+            .filter(|&share| share > 0.0)
+            .map(|share| (self.boards as f64 / share) as u64)
+    }
+
     /// Gives the boards of the next batch their indices, and passes on its warnings.
-    pub fn number(&mut self, batch: &mut Batch, Notes { mut warnings, count, ends_file }: Notes) {
+    pub fn number(&mut self, batch: &mut Batch, notes: Notes) {
+        let Notes { mut warnings, count, ends_file, share_read } = notes;
+        self.share_read = share_read;
         batch.number_from(self.boards);
         self.boards += batch.len() as u64;
         self.count = self.count.take().or(count);

@@ -153,7 +153,8 @@ impl Parser {
         if tidy.skip_comment() {
             return;
         } else if self.is_recovering {
-            return self.is_recovering = self.skip_bad(format, tidy);
+            self.is_recovering = self.skip_bad(format, tidy);
+            return;
         } else if tidy.skip_blank() || self.skip_heading(format, tidy, notes) {
             return;
         }

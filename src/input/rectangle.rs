@@ -50,8 +50,8 @@ impl Rectangle {
 
     #[inline(always)]
     pub fn has_gaps(self, text: &[u8], gap: &[u8]) -> bool {
-        let ends = (1..self.height).map(|row| row * self.stride);
-        { ends }.all(|end| text.get(end - gap.len()..end) == Some(gap))
+        let mut ends = (1..self.height).map(|row| row * self.stride);
+        ends.all(|end| text.get(end - gap.len()..end) == Some(gap))
     }
 
     /// Adds the board at the start of `text`, unless it has something that is no cell, or too many

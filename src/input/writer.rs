@@ -73,7 +73,8 @@ impl<W: Write> BoardWriter<W> {
         self.letters.extend(board.piles().iter().map(|&pile| pile_letter(pile)));
         for (row, letters) in self.letters.chunks(width).enumerate() {
             text.extend(letters);
-            if row + 1 < height { between } else { end }.bytes().for_each(|byte| text.push(byte));
+            let after = if row + 1 < height { between } else { end };
+            after.bytes().for_each(|byte| text.push(byte));
         }
         self.started = true;
         self.out.write_all(text)

@@ -141,7 +141,9 @@ impl<'a> Row<'a> {
         (self.nodes, self.seconds) = (Some(outcome.nodes()), Some(outcome.elapsed()));
         (self.status, self.limit) = (Some(outcome.status()), outcome.limit());
         self.left = outcome.limit().map(|_| outcome.left());
-        outcome.solution().inspect(|answer| self.set_answer((answer.start(), answer.moves())));
+        if let Some(answer) = outcome.solution() {
+            self.set_answer((answer.start(), answer.moves()));
+        }
         if has_details {
             (self.log10_nodes, self.best) =
                 (outcome.log10_nodes(), outcome.best().cloned().map(Nested));

@@ -108,7 +108,9 @@ pub fn write_judge(row: &Row, out: &mut Vec<u8>) {
         push_answer(Cell::new(start_row, col), moves, out);
     } else {
         out.extend(b"-1\n-1\n");
-        row.status.inspect(|status| status.write(out, true));
+        if let Some(status) = row.status {
+            status.write(out, true);
+        }
         out.push(b'\n');
     }
 }

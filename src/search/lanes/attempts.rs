@@ -87,7 +87,8 @@ impl<const N: usize> Search<'_, N> {
         let (outcome, max_nodes) = (&mut self.outcomes[board.index], max_nodes.unwrap_or(u64::MAX));
         if board.open == 0 {
             // Every opening has been searched in full, and none has led to an answer.
-            return outcome.status = Status::Unsolvable;
+            outcome.status = Status::Unsolvable;
+            return;
         } else if outcome.nodes >= max_nodes.min(self.options.params.lane_share)
             || timeout.is_some_and(|timeout| outcome.elapsed() >= timeout)
         {
