@@ -117,11 +117,15 @@ fn run(
     runner: &mut Runner,
     observer: Observer,
 ) -> io::Result<()> {
-    let (corpus, timing, number) = (runner.corpus, card.row.timing, card.runs.len() + 1);
-    let (own, threads) = (competitor.options(runner.options), card.row.threads);
+    let corpus = runner.corpus;
+    let timing = card.row.timing;
+    let number = card.runs.len() + 1;
+    let own = competitor.options(runner.options);
+    let threads = card.row.threads;
     observer(Event::Run(&competitor.name))?;
     let mut sink = |board: BoardResult| {
-        let (solver, index) = (&*competitor.name, corpus.index_of(board.index));
+        let solver = &*competitor.name;
+        let index = corpus.index_of(board.index);
         let named = BoardResult {
             corpus: &corpus.name,
             solver,

@@ -17,7 +17,9 @@ pub struct Corpus {
 impl Corpus {
     /// Takes the records that have a board.
     pub fn new(name: &str, records: impl IntoIterator<Item = Record>) -> io::Result<Self> {
-        let (file, mut boards, mut gaps) = (NamedTempFile::new()?, 0, Vec::new());
+        let file = NamedTempFile::new()?;
+        let mut boards = 0;
+        let mut gaps = Vec::new();
         let mut writer = BoardWriter::new(BufWriter::new(file.reopen()?), BoardFormat::Jsonl);
         for Record { id, board, .. } in records {
             match board {

@@ -46,8 +46,8 @@ impl BoardResult<'_> {
         let [corpus, solver, id, detail] =
             [self.corpus, self.solver, self.id.unwrap_or_default(), &self.detail]
                 .map(spreadsheet_text);
-        let (which, times) =
-            ((corpus, solver, self.run, self.index, id), (self.seconds, self.cpu_seconds));
+        let which = (corpus, solver, self.run, self.index, id);
+        let times = (self.seconds, self.cpu_seconds);
         let mut line = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
         line.serialize((
             which,

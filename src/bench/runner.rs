@@ -43,8 +43,9 @@ impl<'a> Runner<'a> {
 
     /// Searches in this process, as many boards at a time as the memory allows.
     pub fn search(&mut self, options: &Options, sink: Sink) -> io::Result<Usage> {
-        let (solver, mut total, mut batches) =
-            (Solver::new(options.clone()), Usage::default(), self.corpus.batches()?);
+        let solver = Solver::new(options.clone());
+        let mut total = Usage::default();
+        let mut batches = self.corpus.batches()?;
         reset_own_peak();
         loop {
             let (mut taken, mut boards, mut bytes) = (Vec::new(), Vec::new(), 0);
@@ -70,8 +71,8 @@ impl<'a> Runner<'a> {
             for (record, outcome) in taken.iter().flat_map(Batch::iter).zip(outcomes) {
                 let verdict = own_verdict(&outcome);
                 self.learn(record.index, &verdict)?;
-                let (seconds, nodes) =
-                    (Some(outcome.elapsed().as_secs_f64()), Some(outcome.nodes()));
+                let seconds = Some(outcome.elapsed().as_secs_f64());
+                let nodes = Some(outcome.nodes());
                 sink(BoardResult {
                     seconds,
                     nodes,
@@ -88,8 +89,8 @@ impl<'a> Runner<'a> {
         is_own: bool,
         sink: Sink,
     ) -> io::Result<Usage> {
-        let (timeout, grace) =
-            (self.options.timeout, if is_own { OWN_GRACE } else { Duration::ZERO });
+        let timeout = self.options.timeout;
+        let grace = if is_own { OWN_GRACE } else { Duration::ZERO };
         let mut total = Usage::default();
         for batch in self.corpus.batches()? {
             for (record, board) in batch.iter().zip(batch.boards.iter().map(BoardRef::to_board)) {

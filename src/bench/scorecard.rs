@@ -35,9 +35,11 @@ impl Scorecard {
 
     /// Takes in the result of the board with this `number`.
     pub fn note(&mut self, number: u64, board: &BoardResult) {
-        let (worst, run) = (&mut self.worst[number as usize], &mut self.current);
+        let worst = &mut self.worst[number as usize];
+        let run = &mut self.current;
         *worst = board.verdict.severity().max(*worst);
-        let (status, incidents) = (board.verdict.name(), &mut self.row.incidents);
+        let status = board.verdict.name();
+        let incidents = &mut self.row.incidents;
         if !board.detail.is_empty() && incidents.iter().all(|incident| incident.status != status) {
             let (id, detail) = (board.id.map(String::from), board.detail.clone());
             incidents.push(Incident {
@@ -78,7 +80,8 @@ impl Scorecard {
             self.runs.iter().map(|run| run.usage.elapsed.as_secs_f64()).collect();
         self.runs.sort_by_key(|run| run.usage.elapsed);
         let TimedRun { usage, nodes, all, decided, .. } = self.runs.get(self.runs.len() / 2)?;
-        let (seconds, boards) = (usage.elapsed.as_secs_f64().max(1e-9), self.row.boards as f64);
+        let seconds = usage.elapsed.as_secs_f64().max(1e-9);
+        let boards = self.row.boards as f64;
         let hungriest = self.runs.iter().map(|run| run.usage).max_by_key(|usage| usage.peak)?;
         let mut counts = [0; Verdict::NAMES.len()];
         self.worst.iter().for_each(|&worst| counts[usize::from(worst)] += 1);
@@ -140,7 +143,8 @@ impl Histogram {
     }
 
     pub fn percentile(&self, percent: u64) -> Option<f64> {
-        let (count, mut seen) = (self.0.values().map(|(_, count)| count).sum::<u64>(), 0);
+        let count = self.0.values().map(|(_, count)| count).sum::<u64>();
+        let mut seen = 0;
         self.0.values().find_map(|&(seconds, own)| {
             seen += own;
             (seen >= (count * percent).div_ceil(100)).then_some(seconds)

@@ -83,7 +83,8 @@ impl Column {
     fn cells(self, rows: &[Value]) -> Vec<String> {
         let numbers =
             || rows.iter().filter_map(|row| row[self.field].as_f64()).filter(|&it| it > 0.0);
-        let (least, most) = (numbers().fold(f64::MAX, f64::min), numbers().fold(0.0, f64::max));
+        let least = numbers().fold(f64::MAX, f64::min);
+        let most = numbers().fold(0.0, f64::max);
         let (scale, unit, digits) = match self.unit {
             Unit::Seconds if most >= 1.0 => (1.0, " s", 2.0),
             Unit::Seconds if most >= 1e-3 => (1e3, " ms", 2.0),
@@ -121,13 +122,14 @@ impl Report {
     /// The table in plain text. Without `columns`, it has those that matter most and fit in 100 characters.
     pub fn to_table(&self, columns: &[Column]) -> String {
         let (rows, is_fitted) = (self.values(), columns.is_empty());
-        let (mut columns, mut longest) =
-            (chosen(columns, &rows), if is_fitted { 32 } else { usize::MAX });
+        let mut columns = chosen(columns, &rows);
+        let mut longest = if is_fitted { 32 } else { usize::MAX };
         loop {
             let mut table = table(&columns, &rows, |text| shorten(text, longest));
             table.load_style(presets::NOTHING);
             table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
-            let (text, last) = (table.trim_fmt(), columns.iter().max_by_key(|it| it.rank).copied());
+            let text = table.trim_fmt();
+            let last = columns.iter().max_by_key(|it| it.rank).copied();
             let width = table
                 .column_max_content_widths()
                 .iter()
@@ -202,8 +204,8 @@ fn chosen(columns: &[Column], rows: &[Value]) -> Vec<Column> {
 }
 
 fn table(columns: &[Column], rows: &[Value], write_text: impl Fn(&str) -> String) -> Table {
-    let (mut table, cells) =
-        (Table::new(), columns.iter().map(|it| it.cells(rows)).collect::<Vec<_>>());
+    let mut table = Table::new();
+    let cells = columns.iter().map(|it| it.cells(rows)).collect::<Vec<_>>();
     table.set_header(columns.iter().map(|column| column.heading));
     table.add_rows(
         (0..rows.len())

@@ -64,7 +64,10 @@ pub fn run(args: Args) -> io::Result<Exit> {
     ranges.sort_unstable_by(|a, b| b.cmp(a));
     let mut writer =
         BoardWriter::new(BufWriter::with_capacity(1 << 16, io::stdout().lock()), args.format);
-    let (mut exit, mut seen, mut read, mut unanswered) = (Exit::Success, AHashSet::new(), 0, 0);
+    let mut exit = Exit::Success;
+    let mut seen = AHashSet::new();
+    let mut read = 0;
+    let mut unanswered = 0;
 
     for pair in pairs {
         let (record, answer) = pair?;
@@ -72,7 +75,8 @@ pub fn run(args: Args) -> io::Result<Exit> {
         let is_listed =
             args.index.is_empty() || ranges.last().is_some_and(|it| it.0 <= record.index);
         let has_status = answer.as_ref().is_some_and(|answer| args.status.contains(&answer.status));
-        (read, unanswered) = (record.index + 1, unanswered + u64::from(answer.is_none()));
+        read = record.index + 1;
+        unanswered += u64::from(answer.is_none());
         match &record.board {
             _ if !is_listed || (args.results.is_some() && !has_status) => {}
             Ok(board) if args.distinct && !seen.insert(symmetric_hash(board)) => {}

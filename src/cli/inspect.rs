@@ -34,7 +34,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> io::Result<Exit> {
-    let (input, progress) = (args.input.open()?, Progress::new(args.quiet.quiet));
+    let input = args.input.open()?;
+    let progress = Progress::new(args.quiet.quiet);
     let options = Options::new().edge(args.edge.edge).threads(args.threads.threads);
     let mut reporter = Reporter::new(&progress, true);
     let run =

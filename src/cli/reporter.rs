@@ -25,7 +25,8 @@ pub struct Reporter<'a> {
 impl<'a> Reporter<'a> {
     /// For a run in which each board `has_limit`, or else may take for ever.
     pub fn new(progress: &'a Progress, has_limit: bool) -> Self {
-        let (hints_left, tally) = (if has_limit { 0 } else { MOST_HINTS }, Tally::default());
+        let hints_left = if has_limit { 0 } else { MOST_HINTS };
+        let tally = Tally::default();
         Self { progress, hints_left, tally, resumed: 0, waiting: 0 }
     }
 
@@ -76,7 +77,8 @@ impl<'a> Reporter<'a> {
     /// Prints the summary line, for a run that was finished or interrupted. The results that wait
     /// are mentioned if they `are_kept`.
     pub fn summarise<T>(&self, result: &io::Result<T>, are_kept: bool) {
-        let (tally, seconds) = (self.tally, self.progress.elapsed().as_secs_f64());
+        let tally = self.tally;
+        let seconds = self.progress.elapsed().as_secs_f64();
         let prefix = match result {
             Ok(_) if tally.is_cut_short() => "out of time after ",
             Ok(_) => "",

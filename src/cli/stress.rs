@@ -75,7 +75,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> io::Result<Exit> {
-    let (stress, progress) = (args.stress()?, Progress::new(args.quiet.quiet));
+    let stress = args.stress()?;
+    let progress = Progress::new(args.quiet.quiet);
     let count = stress.boards.as_ref().map_or(args.count, |boards| boards.len() as u64);
     let summary = stress.run(|done| progress.boards(done, count))?;
     progress.clear();
@@ -108,10 +109,13 @@ impl Args {
             self.solver.as_ref().map(|it| ExternalSolver::new(it).answers_all(self.answers_all));
         stress.size = self.size.clone().map(|Sizes { width, height }| (width, height));
         (stress.count, stress.seed, stress.edge) = (self.count, self.seed, self.edge);
-        (stress.blocks, stress.kind, stress.no_border) =
-            (self.blocks.clone(), self.kind, self.no_border);
-        (stress.keep_going, stress.threads) = (self.keep_going, self.threads.threads);
-        (stress.timeout, stress.cancel) = (self.timeout, cancel_on_interrupt());
+        stress.blocks = self.blocks.clone();
+        stress.kind = self.kind;
+        stress.no_border = self.no_border;
+        stress.keep_going = self.keep_going;
+        stress.threads = self.threads.threads;
+        stress.timeout = self.timeout;
+        stress.cancel = cancel_on_interrupt();
         Ok(stress)
     }
 }

@@ -44,9 +44,10 @@ pub fn run(args: Args) -> io::Result<Exit> {
     }
     refuse_standard_output(&args.answers)?;
     let records = args.format.open(&[args.boards])?.records();
-    let (edge, solver) = (args.solving.search.edge.edge, Solver::new(args.solving.options()));
-    let (solver, results) =
-        (args.check_unsolvable.then_some(&solver), Results::open(&args.answers)?);
+    let edge = args.solving.search.edge.edge;
+    let solver = Solver::new(args.solving.options());
+    let solver = args.check_unsolvable.then_some(&solver);
+    let results = Results::open(&args.answers)?;
     let name = printable(&args.answers.display().to_string()).into_owned();
     let mut out = BufWriter::new(io::stdout().lock());
     let (mut wrong, mut missing, mut unreadable) = (0, 0, 0);
@@ -54,8 +55,8 @@ pub fn run(args: Args) -> io::Result<Exit> {
 
     let checked =
         check(records, results, edge, solver, |Checked { record, answer, verdict, .. }| {
-            let (label, status) =
-                (record.as_ref().map(Record::label), answer.as_ref().map(|it| it.status));
+            let label = record.as_ref().map(Record::label);
+            let status = answer.as_ref().map(|it| it.status);
             let complaint = match (verdict, status) {
                 (Verdict::BadOutput(cause), _)
                     if status.is_none() || record.is_some_and(|it| it.board.is_err()) =>

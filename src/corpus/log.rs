@@ -92,8 +92,9 @@ impl Contents {
 
     pub fn read(file: &mut File) -> io::Result<Self> {
         file.rewind()?;
-        let (path, mut lines, mut own) =
-            (file.path().to_owned(), BufReader::new(file), Self::default());
+        let path = file.path().to_owned();
+        let mut lines = BufReader::new(file);
+        let mut own = Self::default();
         let header: serde_json::Value = own.read_line(&mut lines)?.unwrap_or_default();
         if header["version"].as_u64() > Some(VERSION.into()) {
             return Err(cannot_resume(&path, "it was written by a later release"));

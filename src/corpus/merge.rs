@@ -113,8 +113,9 @@ pub fn merge(
     mut out: impl Write,
     mut problem: impl FnMut(MergeProblem),
 ) -> io::Result<Tally> {
-    let (mut parts, mut heads, mut agreement) =
-        (Vec::new(), BinaryHeap::new(), Agreement::default());
+    let mut parts = Vec::new();
+    let mut heads = BinaryHeap::new();
+    let mut agreement = Agreement::default();
     for (number, path) in files.iter().map(AsRef::as_ref).enumerate() {
         let (mut part, file) = (Part::open(path)?, path.display().to_string());
         heads.extend(part.advance(0, &mut problem).map(|index| Reverse((index, number))));
@@ -136,7 +137,8 @@ pub fn merge(
             let error = part.error(answer.line, "its edge rule is not that of the results before");
             return Err(io::Error::new(ErrorKind::InvalidData, error));
         }
-        let (status, earlier) = (answer.status, kept.as_ref().map(|kept| kept.status));
+        let status = answer.status;
+        let earlier = kept.as_ref().map(|kept| kept.status);
         match earlier {
             Some(earlier) if earlier != status && ![earlier, status].contains(&Status::Unknown) => {
                 let cause = format!(

@@ -195,8 +195,8 @@ impl Pairing {
         let answers: Vec<_> = answers.collect::<Result<_, _>>().map_err(io::Error::other)?;
         let borrowed: Vec<_> = answers.iter().map(Option::as_ref).collect();
         if let Some(at) = first_foreign(batch, &borrowed, self.edges) {
-            let (line, board) =
-                (borrowed[at].map_or(0, |it| it.line), batch.get(at).to_record().label());
+            let line = borrowed[at].map_or(0, |it| it.line);
+            let board = batch.get(at).to_record().label();
             return Err(self.other_input(&format!("line {line} is no result of {board}")));
         }
         self.ready.extend(batch.iter().map(|record| record.to_record()).zip(answers));

@@ -80,7 +80,8 @@ pub struct Queue<'a> {
 
 impl<'a> Queue<'a> {
     pub fn new(options: &Options, deadline: Option<Instant>) -> Self {
-        let (most_incoming, most_hard_bytes) = (options.thread_count() + 2, options.memory / 16);
+        let most_incoming = options.thread_count() + 2;
+        let most_hard_bytes = options.memory / 16;
         Self { deadline, most_incoming, most_hard_bytes, ..Self::default() }
     }
 
@@ -214,8 +215,9 @@ impl<'a> Queue<'a> {
     fn pop_new(&self, state: &mut State<'a>) -> Option<Job<'a>> {
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             state.has_dropped |= !state.incoming.is_empty() || !state.batches.is_empty();
-            (state.is_late, state.incoming, state.batches) =
-                (true, VecDeque::new(), VecDeque::new());
+            state.is_late = true;
+            state.incoming = VecDeque::new();
+            state.batches = VecDeque::new();
         }
         let job = state.open.pop_front().map(Job::Open).or_else(|| {
             (state.hard_bytes <= self.most_hard_bytes).then_some(())?;

@@ -90,9 +90,11 @@ impl ResultFile {
         if earlier.header.is_none() {
             log.append(earlier.header.insert(header))?;
         }
-        let (file, log) =
-            (File::options().append(true).create(true).open(path)?, Arc::new(log.into()));
-        let (path, cut_off, syncer) = (path.into(), earlier.cut_off.clone(), Syncer::new());
+        let file = File::options().append(true).create(true).open(path)?;
+        let log = Arc::new(log.into());
+        let path = path.into();
+        let cut_off = earlier.cut_off.clone();
+        let syncer = Syncer::new();
         Ok((Self { path, file, log, revisions: Vec::new(), cut_off, syncer }, earlier))
     }
 
@@ -124,7 +126,8 @@ impl ResultFile {
             return Ok(());
         }
         self.revisions.sort_by_key(|(bytes, _)| bytes.start);
-        let (mut old, mut copied) = (File::open(&self.path)?.into_parts().0, 0);
+        let mut old = File::open(&self.path)?.into_parts().0;
+        let mut copied = 0;
         let copy = replace(&self.path, |mut new| {
             for (bytes, offset) in &self.revisions {
                 io::copy(&mut (&old).take(bytes.start - copied), &mut new)?;

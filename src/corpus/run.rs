@@ -126,8 +126,8 @@ impl Run<'_> {
         let own = || Some(Contents::beside(path).ok()?.header.filter(|_| path.exists())?.format);
         let format = format.into().or_else(own).or(ResultFormat::of_name(path)).unwrap_or_default();
         let table = query.table(format)?;
-        let (format, extension) =
-            (table.format, path.extension().unwrap_or_default().to_ascii_lowercase());
+        let format = table.format;
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if *unordered {
             return Err(io::Error::other(
                 "a result file keeps input order, so it cannot be unordered",

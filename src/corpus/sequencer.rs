@@ -89,8 +89,8 @@ fn cut(place: &mut u64, batch: Batch, stored: Vec<Option<Stored>>, jobs: &mut Ve
     }
     let (mut stored, mut start) = (stored.into_iter(), 0);
     for end in ends {
-        let (batch, stored) =
-            (batch.select(start..end), stored.by_ref().take(end - start).collect());
+        let batch = batch.select(start..end);
+        let stored = stored.by_ref().take(end - start).collect();
         jobs.push(Placed { start: first + start as u64, batch, stored });
         start = end;
     }

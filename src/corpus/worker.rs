@@ -133,12 +133,15 @@ impl<'a, 'b> Worker<'a, 'b> {
         let wanted = (!stored.is_empty())
             .then(|| batch.select((0..batch.len()).filter(|&at| is_wanted(at))));
         let boards = &wanted.as_ref().unwrap_or(&batch).boards;
-        let (mut found, hardness) =
-            (query.search_batch(solver, boards, limits, &mut self.outcomes), self.hardness(boards));
+        let mut found = query.search_batch(solver, boards, limits, &mut self.outcomes);
+        let hardness = self.hardness(boards);
 
-        let (mut results, mut open, mut searched) = (ResultBatch::at(start), Vec::new(), 0..);
+        let mut results = ResultBatch::at(start);
+        let mut open = Vec::new();
+        let mut searched = 0..;
         for (at, place) in (0..batch.len()).zip(start..) {
-            let (record, own) = (batch.get(at), stored.get(at).and_then(Option::as_ref));
+            let record = batch.get(at);
+            let own = stored.get(at).and_then(Option::as_ref);
             let is_final = own.is_some_and(|stored| stored.is_final);
             let searched = (!is_final).then(|| searched.next()).flatten().zip(record.board.ok());
             let origin = match searched {
@@ -216,7 +219,8 @@ impl<'a, 'b> Worker<'a, 'b> {
                     .is_empty()
                     .then(|| self.hardness(&placed.batch.boards).pop())
                     .flatten();
-                let (stored, origin) = (placed.stored[0].as_ref(), Origin::Alone(found.into()));
+                let stored = placed.stored[0].as_ref();
+                let origin = Origin::Alone(found.into());
                 self.add(&mut results, record, stored, origin, hardness);
                 self.send(results)?;
             }

@@ -18,6 +18,7 @@ impl Effort {
     }
 
     pub fn add(&mut self, other: Self) {
-        (self.work, self.record) = (self.work + other.work, self.record.max(other.record));
+        self.work += other.work;
+        self.record = self.record.max(other.record);
     }
 }

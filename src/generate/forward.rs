@@ -51,7 +51,8 @@ struct Forward<'a> {
 pub fn plant(recipe: &Recipe, rng: &mut Rng, effort: &mut Effort) -> Option<(Board, Solution)> {
     let cells = recipe.width * recipe.height;
     let start = Cell::new(rng.below(recipe.height), rng.below(recipe.width));
-    let (squares, piles) = (vec![Square::Untouched; cells], vec![0; cells]);
+    let squares = vec![Square::Untouched; cells];
+    let piles = vec![0; cells];
     let (moves, trail, targets) = Default::default();
     let mut game = Forward { recipe, rng, squares, piles, pusher: start, moves, trail, targets };
     game.set(start, Square::Empty);

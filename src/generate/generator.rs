@@ -106,7 +106,8 @@ impl Generator {
     }
 
     fn begin_batch(&mut self) -> Pending {
-        let (recipe, numbers) = (self.recipe.clone(), self.tried..self.tried + self.batch);
+        let recipe = self.recipe.clone();
+        let numbers = self.tried..self.tried + self.batch;
         let (sender, receiver) = mpsc::channel();
         self.tried = numbers.end;
         self.pool.spawn(move || {

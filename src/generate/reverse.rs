@@ -44,8 +44,8 @@ struct Reverse<'a> {
 pub fn plant(recipe: &Recipe, rng: &mut Rng, effort: &mut Effort) -> Option<(Board, Solution)> {
     let (&Recipe { width, height, .. }, stride) = (recipe, recipe.width + WALLS);
     let rows = (WALLS..WALLS + height).map(|row| row * stride..row * stride + width);
-    let (mut piles, history) =
-        (vec![WALL; (height + 2 * WALLS) * stride], Vec::with_capacity(recipe.blocks));
+    let mut piles = vec![WALL; (height + 2 * WALLS) * stride];
+    let history = Vec::with_capacity(recipe.blocks);
     rows.clone().for_each(|row| piles[row].fill(0));
     let mut game =
         Reverse { recipe, rng, piles, stride, pusher: 0, keen: false, blocks: 0, history };
@@ -81,8 +81,8 @@ pub fn plant(recipe: &Recipe, rng: &mut Rng, effort: &mut Effort) -> Option<(Boa
 impl Reverse<'_> {
     fn place_pusher(&mut self) {
         loop {
-            let (row, col) =
-                (self.rng.below(self.recipe.height), self.rng.below(self.recipe.width));
+            let row = self.rng.below(self.recipe.height);
+            let col = self.rng.below(self.recipe.width);
             self.pusher = (row + WALLS) * self.stride + col;
             if self.recipe.may_hold_pile(Cell::new(row, col)) {
                 return;
@@ -135,7 +135,8 @@ impl Reverse<'_> {
     fn choose_direction(&mut self, ways: Ways) -> Option<Direction> {
         // A loop over the bits would be mispredicted.
         let without_lowest = |ways: Ways| ways & ways.wrapping_sub(1);
-        let (second, third) = (without_lowest(ways), without_lowest(without_lowest(ways)));
+        let second = without_lowest(ways);
+        let third = without_lowest(without_lowest(ways));
         let from = [ways, second, third, without_lowest(third)];
         let count = from.iter().filter(|&&ways| ways != 0).count();
         (count > 0)
@@ -192,7 +193,8 @@ impl Reverse<'_> {
     /// As [`Self::takes`], against and with the direction in which cells are `step` apart.
     #[inline(always)]
     fn takes_along(&self, cell: usize, step: usize) -> Ways {
-        let (before, after) = (self.piles[cell - step], self.piles[cell + step]);
+        let before = self.piles[cell - step];
+        let after = self.piles[cell + step];
         let is_free_before = before | self.piles[cell - 2 * step] == 0;
         let is_free_after = after | self.piles[cell + 2 * step] == 0;
         u8::from(self.can_grow(before) & is_free_after)

@@ -35,7 +35,8 @@ pub fn has_one_start(board: &Board, answer: &Solution) -> bool {
 fn walk<W: Word>(mut position: Position<W>, most: u64, nodes: &mut u64) -> Option<u64> {
     let all: Vec<_> = position.openings().collect();
     let groups: Vec<_> = all.chunk_by(|a, b| position.are_alike(*a, *b)).collect();
-    let (mut routes, mut frames) = (0, Vec::with_capacity(position.blocks()));
+    let mut routes = 0;
+    let mut frames = Vec::with_capacity(position.blocks());
     for alike in groups {
         let mut played = Some(position.open(alike[0]));
         loop {

@@ -166,8 +166,8 @@ impl Cutter<'_> {
 
     /// Makes a chunk of the first `length` bytes, after which the parser is `next`.
     fn take(&mut self, length: usize, next: Parser) -> Chunk {
-        let (visible, rest) =
-            (self.whole_characters().max(length), &self.buffer[length..self.filled]);
+        let visible = self.whole_characters().max(length);
+        let rest = &self.buffer[length..self.filled];
         let mut spare = self.spares.lock().pop().unwrap_or_default();
         spare.resize(spare.len().max(rest.len()), 0);
         spare[..rest.len()].copy_from_slice(rest);
@@ -203,7 +203,8 @@ impl Cutter<'_> {
                 count => break count?,
             }
         };
-        (self.filled, self.read_size) = (self.filled + count, READS[1].min(2 * self.read_size));
+        self.filled += count;
+        self.read_size = READS[1].min(2 * self.read_size);
         self.parser.hints.has_returns = text.has_returns == Some(true);
         Ok(count > 0)
     }

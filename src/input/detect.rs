@@ -70,7 +70,8 @@ fn is_json(text: &str) -> bool {
 
 /// Whether a sheet begins at the line `ahead`, and not something else that looks the same.
 fn find_sheet(tidy: &mut Tidy, mut ahead: Tidy, hints: Hints) -> bool {
-    let (number, line) = (ahead.scanner.line, ahead.scanner.take_line().unwrap_or_default());
+    let number = ahead.scanner.line;
+    let line = ahead.scanner.take_line().unwrap_or_default();
     let Some(sheet) = Sheet::of(line) else { return false };
     let fields: Vec<_> = sheet.fields(line).collect();
     let is_sheet = match sheet.separator {

@@ -16,7 +16,8 @@ pub fn list(folder: &Path, files: &mut Vec<PathBuf>, skipped: &mut Vec<Warning>)
     let is_hidden = |path: &Path| {
         path != folder && path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.')
     };
-    let (mut walk, mut paths) = (WalkDir::new(folder).follow_links(true).into_iter(), Vec::new());
+    let mut walk = WalkDir::new(folder).follow_links(true).into_iter();
+    let mut paths = Vec::new();
     while let Some(entry) = walk.next() {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {

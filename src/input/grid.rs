@@ -13,7 +13,8 @@ pub fn clean(text: &[u8]) -> Option<Clean<'static>> {
     let rows =
         text.chunks_exact(width + 1).take_while(|row| row[0] != b'\n' && row[width] == b'\n');
     let rectangle = Rectangle::new(width, rows.count(), 1)?;
-    let (length, lines) = (rectangle.length() + 2, rectangle.height as u64 + 1);
+    let length = rectangle.length() + 2;
+    let lines = rectangle.height as u64 + 1;
     let is_clean = *text.get(length - 1)? == b'\n' && text[..width].contains(&b'.');
     is_clean.then_some(Clean { id: None, rectangle, start: 0, length, lines })
 }
@@ -23,8 +24,8 @@ pub fn read(tidy: &mut Tidy) -> Result<Board, InputError> {
     let (first, mut piles, mut height) = (tidy.scanner, Vec::new(), 0);
     while let Some(GridRow { line, text, cells }) = tidy.take_row().filter(|row| !row.is_blank()) {
         let cells = cells.map_err(|cause| InputError::new(line, cause))?;
-        (tidy.width, height) =
-            (if height == 0 { cells.chars().count() } else { tidy.width }, height + 1);
+        tidy.width = if height == 0 { cells.chars().count() } else { tidy.width };
+        height += 1;
         Board::read_row(&cells, tidy.width, &mut piles)
             .and_then(|()| Board::check_size(tidy.width, height))
             .map_err(|error| match text.contains(is_blank) {

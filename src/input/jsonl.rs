@@ -18,7 +18,8 @@ const LONGEST_CLEAN: usize = 1 << 12;
 #[inline]
 pub fn clean(text: &str) -> Option<Clean<'_>> {
     let line = &text[..memchr::memchr(b'\n', &text.as_bytes()[..text.len().min(LONGEST_CLEAN)])?];
-    let (mut rest, mut id) = (line.strip_prefix('{')?.strip_suffix("\"]}")?, None);
+    let mut rest = line.strip_prefix('{')?.strip_suffix("\"]}")?;
+    let mut id = None;
     if let Some(value) = after(rest, "\"id\":") {
         let (own, others) = value.strip_prefix('"')?.split_once('"')?;
         let is_plain =
@@ -39,7 +40,8 @@ fn after<'a>(text: &'a str, token: &str) -> Option<&'a str> {
 /// Adds the board of the object at the `scanner`, or the reason why that object is no board. It fails,
 /// and passes one character, if there is no object.
 pub fn read(scanner: &mut Scanner, batch: &mut Batch) -> Result<(), InputError> {
-    let (start, is_comment) = (*scanner, |line: &str| line.trim_start().starts_with('#'));
+    let start = *scanner;
+    let is_comment = |line: &str| line.trim_start().starts_with('#');
     let length = read_object(start, batch).or_else(|error| {
         if !start.rest.lines().nth(error.line().saturating_sub(1)).is_some_and(is_comment) {
             return Err(error);

@@ -11,7 +11,8 @@ use crate::puzzle::{Board, BoardError};
 pub fn clean(text: &[u8]) -> Option<Clean<'static>> {
     let (width, rest, first_break) = clean_side(text)?;
     let (height, rows, second_break) = clean_side(rest)?;
-    let (start, rectangle) = (text.len() - rows.len(), Rectangle::new(width, height, 1)?);
+    let start = text.len() - rows.len();
+    let rectangle = Rectangle::new(width, height, 1)?;
     let is_lines = rectangle.has_gaps(rows, b"\n");
     let is_ended = *rows.get(rectangle.length())? == b'\n';
     let lines = first_break + second_break + if is_lines { height as u64 } else { 1 };
@@ -31,7 +32,9 @@ fn clean_side(text: &[u8]) -> Option<(usize, &[u8], u64)> {
 
 /// Reads a board. `None` at the zeros with which contests often end their input.
 pub fn read(tidy: &mut Tidy) -> Option<Result<Board, InputError>> {
-    let (first, scanner, mut ahead) = (tidy.word(), tidy.scanner, tidy.ahead());
+    let first = tidy.word();
+    let scanner = tidy.scanner;
+    let mut ahead = tidy.ahead();
     let (mut numbers, mut are_zeros) = (0, true);
     while numbers < 4 && is_integer(ahead.word()) {
         numbers += 1;
@@ -66,7 +69,9 @@ pub fn read(tidy: &mut Tidy) -> Option<Result<Board, InputError>> {
 }
 
 fn read_sized(tidy: &mut Tidy) -> Result<Board, InputError> {
-    let (first, width, height) = (tidy.scanner, side(tidy, "width"), side(tidy, "height"));
+    let first = tidy.scanner;
+    let width = side(tidy, "width");
+    let height = side(tidy, "height");
     let (width, height, mut piles) = (width?, height?, Vec::new());
     tidy.width = width;
     let mut last = tidy.scanner;

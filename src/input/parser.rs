@@ -73,13 +73,15 @@ impl Parser {
         if let Some(passed) = self.read_clean(text, batch) {
             return (passed, false);
         }
-        let (line, is_line_start, has_run_out) =
-            (self.lines + 1, !self.is_inside_line, &Cell::new(false));
+        let line = self.lines + 1;
+        let is_line_start = !self.is_inside_line;
+        let has_run_out = &Cell::new(false);
         let scanner = Scanner { rest: text, line, is_line_start, has_run_out };
         let mut tidy = Tidy { scanner, sheet: self.sheet, width: self.width, warnings: Vec::new() };
         self.read_untidy(&mut tidy, batch, notes);
         let Tidy { scanner, sheet, width, warnings } = tidy;
-        (self.lines, self.is_inside_line) = (scanner.line - 1, !scanner.is_line_start);
+        self.lines = scanner.line - 1;
+        self.is_inside_line = !scanner.is_line_start;
         (self.sheet, self.width) = (sheet, width);
         notes.warnings.extend(warnings);
         (text.len() - scanner.rest.len(), has_run_out.get())
@@ -133,8 +135,9 @@ impl Parser {
             batch.label(0, self.lines + 1);
             batch.name(id, None);
             (self.lines, self.is_inside_line) = (self.lines + lines, false);
-            (self.width, self.has_boards, self.follows_first_column) =
-                (rectangle.width, true, false);
+            self.width = rectangle.width;
+            self.has_boards = true;
+            self.follows_first_column = false;
             length
         })
     }
@@ -174,8 +177,8 @@ impl Parser {
 
     /// Passes a count, a label or a title, in the formats and places that may have one.
     fn skip_heading(&self, format: BoardFormat, tidy: &mut Tidy, notes: &mut Notes) -> bool {
-        let (line, may_count) =
-            (tidy.scanner.line, format == BoardFormat::Judge && !self.has_boards);
+        let line = tidy.scanner.line;
+        let may_count = format == BoardFormat::Judge && !self.has_boards;
         if may_count && let Some(count) = tidy.take_count() {
             notes.count = Some((line, count.into()));
             return true;

@@ -87,8 +87,10 @@ impl Rectangle {
             let mut letters = u128::from(low.0) | u128::from(high.0) << 64;
             boards.add_piles((0..letters.count_ones()).map(|_| {
                 let at = start + letters.trailing_zeros() as usize;
-                let (row, height) = (((at as u64 * reciprocal) >> 24) as usize, text[at] & 0x1F);
-                (blocks, letters) = (blocks + usize::from(height), letters & (letters - 1));
+                let row = ((at as u64 * reciprocal) >> 24) as usize;
+                let height = text[at] & 0x1F;
+                blocks += usize::from(height);
+                letters &= letters - 1;
                 Pile { row: row as u8, col: (at - row * self.stride) as u8, height }
             }));
         }

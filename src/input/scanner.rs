@@ -43,9 +43,11 @@ impl<'a> Scanner<'a> {
 
     /// Passes the rest of the line, and gives it as it is. `None` at the end of the text.
     pub fn take_line(&mut self) -> Option<&'a str> {
-        let (line, is_over) = (self.before(self.rest.find('\n')), self.rest.is_empty());
+        let line = self.before(self.rest.find('\n'));
+        let is_over = self.rest.is_empty();
         self.rest = self.rest.get(line.len() + 1..).unwrap_or_default();
-        (self.line, self.is_line_start) = (self.line + u64::from(!is_over), true);
+        self.line += u64::from(!is_over);
+        self.is_line_start = true;
         (!is_over).then_some(line)
     }
 

@@ -40,7 +40,9 @@ impl<W: Write> BoardWriter<W> {
         id: Option<&str>,
         json: Option<&str>,
     ) -> io::Result<()> {
-        let (text, width, height) = (&mut self.text, board.width(), board.height());
+        let text = &mut self.text;
+        let width = board.width();
+        let height = board.height();
         text.clear();
         match self.format {
             BoardFormat::Judge => {

@@ -36,8 +36,8 @@ impl<B: Iterator<Item = Batch>> Aligner<B> {
     }
 
     fn result_of(&mut self, at: usize, index: u64) -> Option<Read> {
-        let (due, most) =
-            (index - self.left_out, self.missing.map_or(u64::MAX, |it| it - self.left_out));
+        let due = index - self.left_out;
+        let most = self.missing.map_or(u64::MAX, |it| it - self.left_out);
         self.credit = CREDIT.min(self.credit + CREDIT_PER_BOARD);
         let is_bare_answer =
             |it: &Read| it.as_ref().is_ok_and(|it| it.index.is_none() && it.solution.is_some());

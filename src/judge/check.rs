@@ -45,7 +45,8 @@ pub fn check(
     solver: Option<&Solver>,
     mut each: impl FnMut(Checked) -> io::Result<()>,
 ) -> io::Result<u64> {
-    let (mut pairs, mut right) = (Aligner::new(boards.batches(), results.strict(), edge, None), 0);
+    let mut pairs = Aligner::new(boards.batches(), results.strict(), edge, None);
+    let mut right = 0;
     for (batch, results) in &mut pairs {
         let verdicts = judge(&batch, &results, edge, |denials| {
             let boards =

@@ -61,13 +61,14 @@ pub fn run(line: &str, input: File, bounds: Bounds, most_bytes: u64) -> io::Resu
     drop(command);
     let leader = group.id() as i32;
     let mut watch = || {
-        let (mut exit_within, mut printed, mut since) =
-            (system::watch(group.as_mut())?, 0, started);
+        let mut exit_within = system::watch(group.as_mut())?;
+        let mut printed = 0;
+        let mut since = started;
         loop {
             let poll = (started.elapsed() / 4).clamp(POLLS[0], POLLS[1]);
             let left = bounds.timeout.map(|timeout| timeout.saturating_sub(since.elapsed()));
-            let (exited, now) =
-                (exit_within(left.map_or(poll, |left| left.min(poll))), Instant::now());
+            let exited = exit_within(left.map_or(poll, |left| left.min(poll)));
+            let now = Instant::now();
             let before = std::mem::replace(&mut printed, output.as_file().metadata()?.len());
             if bounds.cancel.is_cancelled() {
                 return Err(io::Error::from(ErrorKind::Interrupted));
@@ -94,8 +95,8 @@ pub fn run(line: &str, input: File, bounds: Bounds, most_bytes: u64) -> io::Resu
 
     // Linux starts the peak of a process at that of its parent, and counts pages with a little lag.
     let may_be_ours = own_peak().is_some_and(|own| used.rusage.maxrss <= own + (1 << 20));
-    let (peak, cpu) =
-        (family.peak.max(used.rusage.maxrss), used.rusage.utime + used.rusage.stime + others);
+    let peak = family.peak.max(used.rusage.maxrss);
+    let cpu = used.rusage.utime + used.rusage.stime + others;
     let ending = match () {
         _ if bounds
             .memory

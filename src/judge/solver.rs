@@ -64,7 +64,8 @@ impl ExternalSolver {
         for board in boards {
             input.write(&board, None)?;
             // Ample for a result in any format.
-            (due, most_bytes) = (due + 1, most_bytes + 512 + 16 * board.blocks() as u64);
+            due += 1;
+            most_bytes += 512 + 16 * board.blocks() as u64;
         }
         let mut input = input.into_inner().into_inner()?;
         input.rewind()?;
@@ -94,8 +95,8 @@ impl ExternalSolver {
                 _ => format!("{printed} results were printed where {due} were due"),
             });
         let bad_output = unreadable.err().map(|error| error.to_string()).or(miscount);
-        let (failure, has_unknown) =
-            (crash.or(bad_output.map(Verdict::BadOutput)), statuses[Status::Unknown as usize]);
+        let failure = crash.or(bad_output.map(Verdict::BadOutput));
+        let has_unknown = statuses[Status::Unknown as usize];
         Ok(Reply {
             failure,
             printed,

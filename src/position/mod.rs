@@ -176,7 +176,9 @@ impl<W: Word> Position<W> {
         let from = self.pusher;
         let hit = advance(from, direction, self.distance(from, direction));
         let pile = self.pile(hit);
-        let (mut pusher, mut landing, mut rest) = (hit, advance(hit, direction, 1), pile - 1);
+        let mut pusher = hit;
+        let mut landing = advance(hit, direction, 1);
+        let mut rest = pile - 1;
         if self.is_past_edge(landing, direction) {
             landing = hit;
             match self.edge {

@@ -93,7 +93,9 @@ impl<W: Word> Position<W> {
             Flow::Stop => return self.unwind(visitor, hit, direction, Moves::MAX),
         };
 
-        let (pile, row, col) = (self.pile(hit), self.rows[hit.row], self.cols[hit.col]);
+        let pile = self.pile(hit);
+        let row = self.rows[hit.row];
+        let col = self.cols[hit.col];
         self.heights[hit.row][hit.col] = 0;
         self.rows[hit.row] = row ^ W::bit(hit.col);
         self.cols[hit.col] = col ^ W::bit(hit.row);
@@ -102,8 +104,9 @@ impl<W: Word> Position<W> {
             each_way!(WAY => open(WAY) && self.step::<WAY, V>(hit, blocks, visitor, state))
         } else {
             let landing = advance(hit, direction, 1);
-            let (under, row, col) =
-                (self.pile(landing), self.rows[landing.row], self.cols[landing.col]);
+            let under = self.pile(landing);
+            let row = self.rows[landing.row];
+            let col = self.cols[landing.col];
             self.heights[landing.row][landing.col] = under + pile - 1;
             self.rows[landing.row] = row | W::bit(landing.col);
             self.cols[landing.col] = col | W::bit(landing.row);

@@ -141,7 +141,8 @@ fn play<S: Simd>(
         nearest = nearest.min(steps.cast_unsigned());
     }
     let nearest = nearest.cast_signed();
-    let (step, slide) = (is_backwards.to_vector() | 1, is_backwards.select(-nearest, nearest));
+    let step = is_backwards.to_vector() | 1;
+    let slide = is_backwards.select(-nearest, nearest);
     let axes = [(moves & is_vertical).to_vector(), (moves & !is_vertical).to_vector()];
     let hit = [pusher[0] + (slide & axes[0]), pusher[1] + (slide & axes[1])];
     let border = is_vertical.select(last[0], last[1]) & !is_backwards.to_vector();
@@ -149,14 +150,15 @@ fn play<S: Simd>(
     let onwards = step & !is_at_border.to_vector();
     let falls = is_at_border & mask8x32::splat(simd, edge == EdgeRule::Clear);
 
-    let (mut has_lost_one, mut has_rest) =
-        (mask8x32::splat(simd, false), mask8x32::splat(simd, false));
+    let mut has_lost_one = mask8x32::splat(simd, false);
+    let mut has_rest = mask8x32::splat(simd, false);
     for pile in piles {
         let [row, col, height] = load(simd, pile);
         let is_hit = moves & row.simd_eq(hit[0]) & col.simd_eq(hit[1]) & height.simd_gt(0);
         let height =
             (height + (is_hit & !has_lost_one).to_vector()) & !(is_hit & falls).to_vector();
-        (has_lost_one, has_rest) = (has_lost_one | is_hit, has_rest | is_hit & height.simd_gt(0));
+        has_lost_one |= is_hit;
+        has_rest |= is_hit & height.simd_gt(0);
         let shift = onwards & is_hit.to_vector();
         *pile = [(row + (shift & axes[0])).into(), (col + (shift & axes[1])).into(), height.into()];
     }

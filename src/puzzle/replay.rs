@@ -72,7 +72,8 @@ impl Replay {
     pub fn undo(&mut self) -> Option<Step> {
         let ((step, pile), game) = (self.history.pop()?, &mut self.game);
         let rest = if step.rest.is_some() { pile - 1 } else { 0 };
-        let (hit, landing) = (game.index(step.hit), game.index(step.rest.unwrap_or(step.hit)));
+        let hit = game.index(step.hit);
+        let landing = game.index(step.rest.unwrap_or(step.hit));
         game.piles[landing] -= rest;
         game.piles[hit] = pile;
         game.blocks += usize::from(pile - rest);

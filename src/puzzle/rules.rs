@@ -109,7 +109,8 @@ impl Game {
     /// The pile that a move hits, where the pusher stops, and where a rest would land.
     pub fn plan(&self, direction: Direction) -> Result<(Cell, Cell, Option<Cell>), IllegalMove> {
         let next = |cell: Cell| cell.step(direction, self.width, self.height);
-        let (mut before, mut hit) = (self.pusher, next(self.pusher).ok_or(IllegalMove::NoPile)?);
+        let mut before = self.pusher;
+        let mut hit = next(self.pusher).ok_or(IllegalMove::NoPile)?;
         while self.piles[self.index(hit)] == 0 {
             (before, hit) = (hit, next(hit).ok_or(IllegalMove::NoPile)?);
         }

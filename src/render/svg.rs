@@ -129,7 +129,9 @@ impl Film {
             let (right, down) = [(14, -14), (-14, 14), (-14, -14), (14, 14)][*earlier % 4];
             *earlier += 1;
             let (x, y) = centre(played.step.hit);
-            let (x, y, width) = (x + right, y + down, 14 + 4 * number.ilog10() as isize);
+            let x = x + right;
+            let y = y + down;
+            let width = 14 + 4 * number.ilog10() as isize;
             write!(
                 svg,
                 r#"<rect x="{}" y="{}" width="{width}" height="14" rx="7" fill="{PATH}"/>"#,

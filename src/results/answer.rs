@@ -52,7 +52,8 @@ impl Answer {
             _ => None,
         };
         let Row { index, edge, id, .. } = row;
-        let (id, outcome) = (id.map(String::from), outcome.flatten().map(Box::new));
+        let id = id.map(String::from);
+        let outcome = outcome.flatten().map(Box::new);
         let (text, bytes) = Default::default();
         Ok(Self { line, index, id, edge, status, solution, outcome, rank, text, bytes })
     }

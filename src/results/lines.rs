@@ -51,7 +51,8 @@ impl<'a> Lines<'a> {
         as_text(&mut line);
         self.last = String::from_utf8(line).expect("it has been made UTF-8");
         self.bytes.take_if(|_| self.failure.is_some() || self.last.is_empty());
-        (self.number, self.end) = (self.number + 1, self.end + self.last.len() as u64);
+        self.number += 1;
+        self.end += self.last.len() as u64;
         self.bytes.is_some()
     }
 

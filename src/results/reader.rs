@@ -91,7 +91,8 @@ impl<'a> AnswerReader<'a> {
         let Some(separator) = [',', ';', '\t'].into_iter().find(has_status) else {
             return ResultFormat::Judge;
         };
-        (self.columns, self.header) = (names(separator), self.lines.last.clone());
+        self.columns = names(separator);
+        self.header = self.lines.last.clone();
         self.csv = Some(csv_core::ReaderBuilder::new().delimiter(separator as u8).build().into());
         ResultFormat::Csv
     }
@@ -154,16 +155,17 @@ impl<'a> AnswerReader<'a> {
         }
         self.lines.is_torn |= is_open;
         text.extend((!text.ends_with(b"\n")).then_some(b'\n'));
-        let (csv, mut ends) =
-            (self.csv.as_mut().expect("it has a header"), vec![0; self.columns.len()]);
+        let csv = self.csv.as_mut().expect("it has a header");
+        let mut ends = vec![0; self.columns.len()];
         self.fields.resize(text.len(), 0);
         let (result, _, _, count) = csv.read_record(text, &mut self.fields, &mut ends);
         if result != csv_core::ReadRecordResult::Record || count != ends.len() {
             csv.reset();
             return Err("the row does not fit the header".into());
         }
-        let (fields, mut row, mut start) =
-            (as_text(&mut self.fields[..ends[count - 1]]), Row::default(), 0);
+        let fields = as_text(&mut self.fields[..ends[count - 1]]);
+        let mut row = Row::default();
+        let mut start = 0;
         for (column, end) in self.columns.iter().zip(ends) {
             let field = &fields[std::mem::replace(&mut start, end)..end];
             column.map_or(Ok(()), |column| read_field(&mut row, column, field))?;
@@ -178,8 +180,9 @@ impl<'a> AnswerReader<'a> {
             self.lines.is_unread = self.format != Some(ResultFormat::Csv);
             return self.read();
         };
-        let (line, start, mut text) =
-            (self.lines.number, self.lines.end - self.lines.last.len() as u64, Vec::new());
+        let line = self.lines.number;
+        let start = self.lines.end - self.lines.last.len() as u64;
+        let mut text = Vec::new();
         let row = match format {
             ResultFormat::Judge => self.read_judge().inspect(|row| write_judge(row, &mut text)),
             ResultFormat::Jsonl => {

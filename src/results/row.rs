@@ -107,7 +107,8 @@ impl<'a> Row<'a> {
     pub fn set_record(&mut self, record: RecordRef<'a>) {
         (self.index, self.id) = (Some(record.index), record.id.map(Cow::from));
         if let Err(error) = record.board {
-            (self.status, self.error) = (Some(Status::Invalid), Some(error.to_string().into()));
+            self.status = Some(Status::Invalid);
+            self.error = Some(error.to_string().into());
             (self.nodes, self.seconds) = (Some(0), Some(Duration::ZERO));
             (self.answers, self.routes, self.complete) = (Some(0), Some(0), Some(false));
         }
@@ -115,11 +116,13 @@ impl<'a> Row<'a> {
 
     /// Sets the board, its place and its size.
     pub fn set_facts(&mut self, record: RecordRef<'a>) {
-        (self.file, self.line) = (record.file.map(|file| Cow::from(&**file)), Some(record.line));
+        self.file = record.file.map(|file| Cow::from(&**file));
+        self.line = Some(record.line);
         if let Ok(board) = record.board {
             (self.rows, self.json) = (Some(Rows(board)), record.json);
             (self.width, self.height) = (Some(board.width), Some(board.height));
-            (self.blocks, self.piles) = (Some(board.blocks), Some(board.piles.len()));
+            self.blocks = Some(board.blocks);
+            self.piles = Some(board.piles.len());
             self.tallest = board.piles.iter().map(|pile| pile.height.into()).max().or(Some(0));
         }
     }
@@ -128,7 +131,8 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn set_decided(&mut self, outcomes: &'a Outcomes, at: usize) {
         let summary = &outcomes[at];
-        (self.nodes, self.seconds) = (Some(summary.nodes), Some(summary.elapsed()));
+        self.nodes = Some(summary.nodes);
+        self.seconds = Some(summary.elapsed());
         self.status = Some(summary.status);
         if summary.status == Status::Solved {
             self.set_answer(outcomes.game(at));
@@ -145,8 +149,8 @@ impl<'a> Row<'a> {
             self.set_answer((answer.start(), answer.moves()));
         }
         if has_details {
-            (self.log10_nodes, self.best) =
-                (outcome.log10_nodes(), outcome.best().cloned().map(Nested));
+            self.log10_nodes = outcome.log10_nodes();
+            self.best = outcome.best().cloned().map(Nested);
             self.set_reason(outcome.reason(), outcome.cells().into());
         }
     }
@@ -158,17 +162,21 @@ impl<'a> Row<'a> {
 
     pub fn set_count(&mut self, count: &Count) {
         (self.answers, self.routes) = (Some(count.answers()), Some(count.routes()));
-        (self.complete, self.limit) = (Some(count.is_complete()), count.limit());
+        self.complete = Some(count.is_complete());
+        self.limit = count.limit();
         self.list = Some(Nested(count.list().into()));
     }
 
     pub fn set_reason(&mut self, reason: Option<Reason>, cells: Vec<Cell>) {
-        (self.reason, self.cells) = (reason, (!cells.is_empty()).then_some(Nested(cells)));
+        self.reason = reason;
+        self.cells = (!cells.is_empty()).then_some(Nested(cells));
     }
 
     #[inline]
     pub fn set_answer(&mut self, (start, moves): (Cell, &'a [Direction])) {
-        (self.row, self.col, self.moves) = (Some(start.row), Some(start.col), Some(moves.into()));
+        self.row = Some(start.row);
+        self.col = Some(start.col);
+        self.moves = Some(moves.into());
     }
 
     /// A count has a field for it only if it is invalid, and another solver's answer may have none.

@@ -48,16 +48,16 @@ pub fn inspect(board: &Board, edge: EdgeRule) -> Inspection {
 
 pub fn inspect_all(boards: &Boards, edge: EdgeRule) -> Vec<Inspection> {
     // The analysis refutes no board that has an answer, and a short search finds most of those sooner.
-    let (options, mut outcomes) =
-        (Options::new().edge(edge).max_nodes(SHORT_SEARCH), Outcomes::default());
+    let options = Options::new().edge(edge).max_nodes(SHORT_SEARCH);
+    let mut outcomes = Outcomes::default();
     outcomes.reset(boards);
     lanes::search(Level::new(), boards, &options, options.limits(), &mut outcomes);
     let inspect = |((at, board), log10_nodes): ((usize, BoardRef), f64)| {
         let is_solved = outcomes[at].status == Status::Solved && board.blocks > 0;
         let (reason, cells) =
             (!is_solved).then(|| refute(&board.to_board(), edge)).flatten().unzip();
-        let (piles, tallest) =
-            (board.piles.len(), board.piles.iter().map(|pile| pile.height).max());
+        let piles = board.piles.len();
+        let tallest = board.piles.iter().map(|pile| pile.height).max();
         Inspection {
             piles,
             tallest: tallest.unwrap_or(0),

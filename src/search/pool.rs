@@ -118,9 +118,11 @@ mod tests {
     fn an_owner_in_a_rayon_pool_takes_up_nothing_else_while_it_waits() {
         let callers = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
         callers.install(|| {
-            let (pool, owner, both) =
-                (ThreadPool::new(2), std::thread::current().id(), Barrier::new(2));
-            let (_permit, other_jobs) = (pool.acquire(), Arc::new(AtomicUsize::new(0)));
+            let pool = ThreadPool::new(2);
+            let owner = std::thread::current().id();
+            let both = Barrier::new(2);
+            let _permit = pool.acquire();
+            let other_jobs = Arc::new(AtomicUsize::new(0));
             let counter = Arc::clone(&other_jobs);
             rayon::spawn(move || _ = counter.fetch_add(1, Relaxed));
             pool.share(

@@ -95,9 +95,12 @@ fn take_turns<'a, W: Word>(
     });
     let mut beam = Beam::new(task, &mut state.beam);
     let mut exact = Exact::new(task, &mut state.frontier);
-    let (params, mut last_pass, mut has_advanced) = (task.params, None, false);
+    let params = task.params;
+    let mut last_pass = None;
+    let mut has_advanced = false;
     loop {
-        let (done, spent) = (exact.frontier.work, exact.frontier.work + state.guided_work);
+        let done = exact.frontier.work;
+        let spent = exact.frontier.work + state.guided_work;
         // Step 3. Once the board has proved hard, the analysis may refute it.
         // A first turn that is likely to end the search is not interrupted for that.
         let is_first_turn = state.turn_end == params.first_turn && done < params.first_turn;
@@ -144,7 +147,8 @@ fn take_turns<'a, W: Word>(
                 true => beam.repair(monitor)?,
                 false => beam.widen(width, monitor)?,
             };
-            (state.guided_work, last_pass) = (state.guided_work + work, Some(work));
+            state.guided_work += work;
+            last_pass = Some(work);
         }
     }
 }

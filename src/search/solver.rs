@@ -159,7 +159,8 @@ impl Solver {
         mut call: Call,
         search: impl Fn(Limits, Option<Box<Suspended>>, Poll) -> Resumable<Outcome>,
     ) -> Outcome {
-        let (_permit, options) = (self.acquire(), call.options(self.options()));
+        let _permit = self.acquire();
+        let options = call.options(self.options());
         let mut poll = |progress| {
             call.progress.iter_mut().for_each(|observer| observer(progress));
             Request::Continue
@@ -215,7 +216,8 @@ impl Solver {
 
     /// Searches a board as a batch of one.
     fn begin(&self, board: &Board, limits: Limits) -> Resumable<Outcome> {
-        let (batch, mut outcomes) = (Boards::from_iter([board]), Outcomes::default());
+        let batch = Boards::from_iter([board]);
+        let mut outcomes = Outcomes::default();
         self.solve_batch(&batch, limits, &mut outcomes);
         outcomes.get(0, batch.get(0), self.options().edge)
     }

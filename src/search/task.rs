@@ -18,7 +18,8 @@ pub struct Resources {
 
 impl Resources {
     pub fn new(options: Options) -> Self {
-        let (pool, memory) = (ThreadPool::new(options.thread_count()), Memory::new(options.memory));
+        let pool = ThreadPool::new(options.thread_count());
+        let memory = Memory::new(options.memory);
         Self { options, pool, memory }
     }
 }

@@ -42,8 +42,8 @@ pub fn find(failure: &Failure, trial: &Trial) -> io::Result<Option<Advice>> {
     // From the least change to the greatest.
     let was_solvable = stress.kind.is_some_and(|kind| kind.is_solvable());
     for (no_border, only_solvable) in [(false, false), (true, false), (false, true), (true, true)] {
-        let (no_border, only_solvable) =
-            (no_border || stress.no_border, only_solvable || was_solvable);
+        let no_border = no_border || stress.no_border;
+        let only_solvable = only_solvable || was_solvable;
         let mut rules = Vec::new();
         for &edge in EdgeRule::ALL {
             rules.extend(passes(&sample, edge, no_border, only_solvable)?.then_some(edge));
@@ -62,7 +62,9 @@ pub fn find(failure: &Failure, trial: &Trial) -> io::Result<Option<Advice>> {
 
 /// Small boards, on the border and off it. First come those that only some rules can solve.
 fn sample() -> io::Result<Vec<Board>> {
-    let (mut telling, mut ordinary, mut found) = (Vec::new(), Vec::new(), [[0; 8]; 2]);
+    let mut telling = Vec::new();
+    let mut ordinary = Vec::new();
+    let mut found = [[0; 8]; 2];
     for number in 0..DRAWS {
         let board = cases::draw_small(number)?.board;
         let is_solved = |&edge| usize::from(plain::answers(&board, edge).next().is_some());

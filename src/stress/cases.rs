@@ -69,7 +69,9 @@ pub fn draw(stress: &Stress, number: u64, edge: EdgeRule) -> io::Result<Case> {
 
 /// Small board `number`, the same in every test. Half have no pile on the border.
 pub fn draw_small(number: u64) -> io::Result<Case> {
-    let (size, blocks, no_border) = (Some((3..=9, 3..=9)), Some(1..=10), number.is_multiple_of(2));
+    let size = Some((3..=9, 3..=9));
+    let blocks = Some(1..=10);
+    let no_border = number.is_multiple_of(2);
     let stress = Stress { size, blocks, no_border, ..Stress::default() };
     draw_from(Family::Small, &stress, EdgeRule::ALL[number as usize % 3], &mut Rng::new(0, number))
 }
@@ -151,7 +153,8 @@ fn planted(family: Family, stress: &Stress, edge: EdgeRule, rng: &mut Rng) -> Op
     let (mut width, mut height) = if rng.chance(0.5) { (side, other) } else { (other, side) };
     let mut pick = |range: &RangeInclusive<usize>| {
         // What is past every limit is refused by the recipe, and must not overflow before that.
-        let (low, high) = (*range.start(), (*range.end()).min(Board::MAX_BLOCKS));
+        let low = *range.start();
+        let high = (*range.end()).min(Board::MAX_BLOCKS);
         (low <= high).then(|| rng.between(low, high))
     };
     if let Some((widths, heights)) = &stress.size {
@@ -210,8 +213,8 @@ fn raise(board: &Board, rng: &mut Rng) -> Option<Case> {
 /// `clear` the two heaps then fall off, and under `stay` they are worn down against the edges.
 fn merging(stress: &Stress, edge: EdgeRule, rng: &mut Rng) -> Option<Case> {
     let margin = usize::from(stress.no_border);
-    let (length, lines) =
-        (rng.between(16, CONTEST_SIDE), rng.between(1 + 2 * margin, CONTEST_SIDE));
+    let length = rng.between(16, CONTEST_SIDE);
+    let lines = rng.between(1 + 2 * margin, CONTEST_SIDE);
     let half = (length - 2) / 2;
     let (gap, count, lowest) = match edge {
         // A pile must be used up before it reaches the edge.
@@ -222,7 +225,8 @@ fn merging(stress: &Stress, edge: EdgeRule, rng: &mut Rng) -> Option<Case> {
         }
     };
     let tallest = if gap == half - 1 { half } else { Board::MAX_PILE.into() };
-    let (line, is_row) = (rng.between(margin, lines - 1 - margin), rng.chance(0.5));
+    let line = rng.between(margin, lines - 1 - margin);
+    let is_row = rng.chance(0.5);
     let mut piles = vec![0; length * lines];
     for along in gap..gap + count {
         let pile = rng.between(lowest, tallest) as u8;

@@ -69,7 +69,8 @@ impl<'a> Own<'a> {
         Case { board, planted }: &Case,
         edge: EdgeRule,
     ) -> Result<Verdict, Verdict> {
-        let (is_plain, started) = (reference::is_plain(board, edge), Instant::now());
+        let is_plain = reference::is_plain(board, edge);
+        let started = Instant::now();
         let denied = match planted {
             _ if is_plain => Verdict::on_denying(plain::answers(board, edge).next()),
             Some(_) => Verdict::on_denying(planted.clone()),
@@ -146,7 +147,8 @@ impl<'a> Own<'a> {
             if count.limit().is_some() {
                 return Err(Verdict::Timeout);
             }
-            let (fast, plain) = (count.answers(), plain::answers(board, edge).count() as u128);
+            let fast = count.answers();
+            let plain = plain::answers(board, edge).count() as u128;
             agree(fast == plain, || format!("count gives {fast} answers, but there are {plain}"))?;
         }
         Ok(())

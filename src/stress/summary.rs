@@ -67,8 +67,8 @@ impl Summary {
         self.skipped += u64::from(*verdict == Verdict::Unconfirmed);
         self.unsolvable += u64::from(*verdict == Verdict::Unsolvable);
         if let Verdict::Solved { moves } = *verdict {
-            (self.solvable, self.longest_answer) =
-                (self.solvable + 1, self.longest_answer.max(moves));
+            self.solvable += 1;
+            self.longest_answer = self.longest_answer.max(moves);
         }
         if verdict.is_right() && board.piles().len() > self.largest.0 * self.largest.1 {
             self.largest = (board.width(), board.height());

@@ -32,8 +32,8 @@ pub fn survey(trial: &Trial, mut progress: impl FnMut(u64)) -> io::Result<Summar
     let mut summary = Summary::default();
     'rounds: for start in (0..count).step_by(round as usize) {
         let end = count.min(start.saturating_add(round));
-        let (firsts, stop) =
-            ((start..end).step_by(group as usize).collect::<Vec<_>>(), AtomicU64::new(u64::MAX));
+        let firsts = (start..end).step_by(group as usize).collect::<Vec<_>>();
+        let stop = AtomicU64::new(u64::MAX);
         let check = |first: u64| {
             (first <= stop.load(Relaxed)).then_some(())?;
             let found = check_group(trial, first..end.min(first.saturating_add(group)));

@@ -127,7 +127,8 @@ impl<'a> Trial<'a> {
         edge: EdgeRule,
         timeout: Duration,
     ) -> io::Result<(Vec<Verdict>, Duration)> {
-        let (boards, cancel) = (cases.iter().map(|case| &case.board), &self.stress.cancel);
+        let boards = cases.iter().map(|case| &case.board);
+        let cancel = &self.stress.cancel;
         let bounds = Bounds { timeout: Some(timeout), is_per_result: false, memory: None, cancel };
         let reply = solver.ask(boards.clone().cloned(), bounds)?;
         let deny = |&at: &usize| match &cases[at].planted {

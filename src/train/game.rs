@@ -39,12 +39,13 @@ pub struct Node {
 
 impl Node {
     fn child(&self, origin @ (_, direction): (usize, Direction)) -> Option<(Undo, Features, Self)> {
-        let (mut position, mut trail, mut moves) =
-            (self.position.clone(), self.trail.clone(), self.moves);
+        let mut position = self.position.clone();
+        let mut trail = self.trail.clone();
+        let mut moves = self.moves;
         let (undo, _, features) = trail.apply(&mut position, direction)?;
         features.iter().for_each(|&(at, amount)| moves[at] += amount as f32 / SCORE_ONE as f32);
-        let (hash, phase_blocks) =
-            (self.hash.wrapping_add(undo.hash_change()), self.phase_blocks - 1);
+        let hash = self.hash.wrapping_add(undo.hash_change());
+        let phase_blocks = self.phase_blocks - 1;
         Some((undo, features, Self { position, trail, moves, hash, phase_blocks, origin, ..*self }))
     }
 

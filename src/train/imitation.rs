@@ -24,7 +24,8 @@ impl Imitation {
         // The last few moves need no guidance.
         while self.planted.len() < 5 {
             let (start, answer) = player.draw();
-            (self.beam, self.planted) = (vec![start], answer.into_iter().rev().collect());
+            self.beam = vec![start];
+            self.planted = answer.into_iter().rev().collect();
         }
         let planted = (0, self.planted.pop().expect("moves are left"));
         let mut layer = player.expand(simd, &self.beam, &weights.network);

@@ -62,7 +62,9 @@ impl Optimiser {
 
         // The features of kind 0, an empty cell, stay zero.
         for feature in sides..FEATURES {
-            let (own, before, after) = (kind_of(feature), feature / SIDES % SIDES, feature % SIDES);
+            let own = kind_of(feature);
+            let before = feature / SIDES % SIDES;
+            let after = feature % SIDES;
             let at = EMBEDDINGS_AT + feature * KERNEL * HIDDEN;
             let mut embed = |kind: u8, length| {
                 let class = kind.min(TALL).into();

@@ -103,12 +103,14 @@ fn search_with<const N: usize>(
 ) -> Option<Vec<Choice>> {
     let (level, mut roots) = (Level::new(), Roots::<N>::new());
     roots.load(level, edge, &Boards::from_iter([board]), MOST_BLOCKS);
-    let (root, mut layers) = (&roots.boards[0], [Layer::<W>::new(), Layer::new()]);
+    let root = &roots.boards[0];
+    let mut layers = [Layer::<W>::new(), Layer::new()];
     let (mut list, mut ways) = (MoveList::<W>::new(), [0; W]);
     layers.iter_mut().for_each(|layer| layer.blocks.reserve::<N>(board.blocks()));
     dispatch!(level, simd => roots.enter_all(At(simd, 0), root, &mut layers[0], [&mut ways, &mut [0; W]]));
 
-    let (mut choices, mut path_costs) = (Vec::new(), vec![0.0; root.piles.len()]);
+    let mut choices = Vec::new();
+    let mut path_costs = vec![0.0; root.piles.len()];
     for blocks in (1..=board.blocks()).rev() {
         let mut candidates = Vec::new();
         for first in (0..path_costs.len()).step_by(LANES) {

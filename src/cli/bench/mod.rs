@@ -89,23 +89,24 @@ pub fn run(args: Args) -> io::Result<Exit> {
             "there is no solver called {baseline:?} for --baseline"
         )));
     }
-    let (earlier, mut input) =
-        (args.compare.as_deref().map(read_report).transpose()?, args.input.open()?);
+    let earlier = args.compare.as_deref().map(read_report).transpose()?;
+    let mut input = args.input.open()?;
     guard_outputs(&mut input, &[&args.per_board, &args.plot], args.compare.as_deref())?;
     // The files are made at once, so that a bad path does not cost a whole benchmark.
     let mut per_board = args.per_board.as_ref().map(File::create).transpose()?.map(BufWriter::new);
     let plot = args.plot.as_ref().map(File::create).transpose()?;
     per_board.iter_mut().try_for_each(|file| file.write_all(BoardResult::CSV_HEADER.as_bytes()))?;
 
-    let (mut report, progress) = (Report::new(&options), Progress::new(args.quiet.quiet));
+    let mut report = Report::new(&options);
+    let progress = Progress::new(args.quiet.quiet);
     let bench = Bench::new(options.cancel(cancel_on_interrupt()))
         .runs(args.runs.into())
         .each_board(args.each_board || per_board.is_some() || plot.is_some())
         .binds_memory(args.search.memory.is_some());
     let running = name_long_runs(!args.search.has_timeout() && !args.quiet.quiet);
     let read = corpora::for_each(&args.input, &input, |corpus: &Corpus| {
-        let (mut done, total) =
-            (0, corpus.boards() * u64::from(args.runs) * competitors.len() as u64);
+        let mut done = 0;
+        let total = corpus.boards() * u64::from(args.runs) * competitors.len() as u64;
         let (first, mut name) = (report.rows.len(), None);
         let compared = bench.compare(corpus, &competitors, &mut report.rows, |event| {
             let Event::Board(board) = event else {

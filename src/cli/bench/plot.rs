@@ -23,8 +23,8 @@ struct Curve<'a> {
 }
 
 pub fn svg(report: &Report) -> String {
-    let (curves, timeout) =
-        (curves(&report.rows), report.limits.and_then(|limits| limits.timeout_seconds));
+    let curves = curves(&report.rows);
+    let timeout = report.limits.and_then(|limits| limits.timeout_seconds);
     let boards =
         report.rows.chunk_by(|a, b| a.corpus == b.corpus).map(|rows| rows[0].boards).sum::<u64>();
     let times = curves
@@ -88,8 +88,9 @@ pub fn svg(report: &Report) -> String {
     for (at, curve) in curves.iter().enumerate() {
         let (colour, dashes) = (COLOURS[at % COLOURS.len()], DASHES[at % DASHES.len()]);
         let style = format!(r#"stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}""#);
-        let (mut points, mut total, line) =
-            (format!("M{LEFT} {bottom}"), 0, 26.0 + LEGEND_LINE * at as f64);
+        let mut points = format!("M{LEFT} {bottom}");
+        let mut total = 0;
+        let line = 26.0 + LEGEND_LINE * at as f64;
         // One step for each pixel at most.
         for step in curve.decided.chunk_by(|a, b| x(a.0).round() == x(b.0).round()) {
             total += step.iter().map(|(_, count)| count).sum::<u64>();

@@ -112,7 +112,8 @@ impl Analysis {
         first_moves: impl Iterator<Item = Opening>,
         most_facts: usize,
     ) {
-        (self.size, self.edge) = ((position.width(), position.height()), position.edge());
+        self.size = (position.width(), position.height());
+        self.edge = position.edge();
         self.lines.resize_with(position.lines(), Line::default);
         self.indices.clear();
         self.facts.clear();
@@ -219,7 +220,8 @@ impl Analysis {
             self.facts[index].rays |= exits;
         }
         for exit in directions(exits) {
-            let (line, ray) = (self.line(pusher, exit), Ray::new(index, pusher, exit));
+            let line = self.line(pusher, exit);
+            let ray = Ray::new(index, pusher, exit);
             self.lines[line].rays[sense(exit)].push(ray);
             let mut unmet = std::mem::take(&mut self.lines[line].unmet[sense(exit)]);
             self.work += 2 + unmet.len() as u64 / 8;

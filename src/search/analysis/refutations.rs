@@ -97,8 +97,8 @@ impl Analysis {
                 parents[row] = col;
             }
         }
-        let (mut group_of, mut sizes) =
-            (|pile: usize| group(&mut parents, self.facts[pile].cell.row), [0; LINES]);
+        let mut group_of = |pile: usize| group(&mut parents, self.facts[pile].cell.row);
+        let mut sizes = [0; LINES];
         (0..self.piles).for_each(|pile| sizes[group_of(pile)] += 1);
         let largest = (0..self.lines.len()).max_by_key(|&group| sizes[group]);
         self.at_fault.extend((0..self.piles).filter(|&pile| Some(group_of(pile)) != largest));

@@ -109,7 +109,8 @@ impl<W: Word> BestFirst<'_, W> {
 
     /// Searches the ending that follows from `leaf`.
     fn finish(&mut self, leaf: &Leaf, layer: &Layer) -> Searching {
-        let (nodes, fewest_left) = (self.nodes_left()?, self.trace.fewest_left);
+        let nodes = self.nodes_left()?;
+        let fewest_left = self.trace.fewest_left;
         self.trace.nodes_left = nodes;
         let position = self.cursor.visit(leaf, layer);
         let bound = Some(self.task.params.ending_bound);

@@ -179,8 +179,8 @@ impl<W: Word> Cursor<W> {
         if let Some(scorer) = &mut self.scorer {
             scorer.play(&undo, direction, self.position.pile(undo.landing));
         }
-        let (hash, recent) =
-            (hash.wrapping_add(undo.hash_change()), (recent & 3) << 2 | direction as u16);
+        let hash = hash.wrapping_add(undo.hash_change());
+        let recent = (recent & 3) << 2 | direction as u16;
         self.played.push(Played { undo, hash, recent, score, trail_undo });
     }
 

@@ -108,7 +108,9 @@ impl<'a, W: Word> Pass<'a, W> {
         let (budget, last) = (self.task.budget, self.task.root.blocks() - 1);
         let (mut stride, mut has_dropped) = (0, false);
         while !self.leaves.is_empty() {
-            let (started, nodes, parents) = (budget.elapsed(), budget.nodes(), self.leaves.len());
+            let started = budget.elapsed();
+            let nodes = budget.nodes();
+            let parents = self.leaves.len();
             let segment_end = (self.depth + 1).next_multiple_of(SEGMENT);
             let goal = (self.depth + stride).min(last).min(segment_end);
             let moves = goal - self.depth;
@@ -152,8 +154,8 @@ impl<'a, W: Word> Pass<'a, W> {
     /// missing.
     fn expand(&mut self, goal: usize) -> ControlFlow<Conclusion, Option<usize>> {
         let Self { task, config, cursors, arena, leaves, chunks, selector, .. } = self;
-        let (layer, sizes) =
-            (Layer::new(task, config.aim, arena, self.depth, goal), &task.params.chunk);
+        let layer = Layer::new(task, config.aim, arena, self.depth, goal);
+        let sizes = &task.params.chunk;
         let size = (config.width / 256).clamp(*sizes.start(), *sizes.end());
         chunks.resize_with(leaves.len().div_ceil(size), Candidates::default);
         let nodes = (task.budget.nodes_left() / chunks.len() as u64).min(MAX_NODES * size as u64);

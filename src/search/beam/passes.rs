@@ -70,7 +70,9 @@ impl<'a, W: Word> Beam<'a, W> {
     /// Makes a pass of about `width`, after its hedges. If all fail, gives their work.
     pub fn widen(&mut self, width: usize, monitor: &mut Monitor) -> ControlFlow<Conclusion, u64> {
         let (width, _memory) = self.reserve(width)?;
-        let (spared, task, params) = (self.repair_moves(), self.task, self.task.params);
+        let spared = self.repair_moves();
+        let task = self.task;
+        let params = self.task.params;
         let state = &mut *self.state;
         state.passes += 1;
         // A pass that is no wider than an earlier one needs luck, or it would fail the same way.
@@ -123,7 +125,8 @@ impl<'a, W: Word> Beam<'a, W> {
         let Task { memory, pool, deterministic, .. } = *self.task;
         let share = memory.free().max(memory.capacity() / pool.threads());
         let share = if deterministic { memory.capacity() } else { share };
-        let (width, mut reservation) = (wanted.min(self.width_within(share)), memory.reservation());
+        let width = wanted.min(self.width_within(share));
+        let mut reservation = memory.reservation();
         let bytes = (width * bytes_per_leaf(&self.widths)).min(memory.capacity());
         if reservation.grow(bytes) {
             Continue((width, reservation))

@@ -20,7 +20,8 @@ impl WidthSchedule {
         let piles_per_block = root.piles().count() as f64 / blocks as f64;
         let share = |left: usize| {
             let piles_per_line = (left + 1) as f64 * piles_per_block / root.lines() as f64;
-            let (rising, falling) = (piles_per_line / ending, 1.0 / piles_per_line);
+            let rising = piles_per_line / ending;
+            let falling = 1.0 / piles_per_line;
             rising.min(falling * falling).min(1.0)
         };
         let add = |sum: &mut f64, left| {

@@ -51,7 +51,8 @@ impl Count {
     /// A board with no blocks has an answer for each cell, and one route.
     pub(crate) fn of_empty(board: &Board, wanted: &CountOptions) -> Self {
         let list = wanted.list.then(|| Solution::new(Cell::new(0, 0), Vec::new()));
-        let (answers, list) = (board.piles().len() as u128, list.into_iter().collect());
+        let answers = board.piles().len() as u128;
+        let list = list.into_iter().collect();
         Self { answers, routes: 1, list, ..Self::default() }
     }
 

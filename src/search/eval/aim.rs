@@ -21,7 +21,8 @@ impl Aim {
     /// The aim that is most likely to succeed, and the others that stand a chance.
     pub(crate) fn choose<W: Word>(root: &Position<W>, params: &Params) -> (Self, &'static [Self]) {
         use Aim::{Any, Backward, Forward};
-        let (freedom, is_clumped) = (freedom(root), clumping(root) > params.backward_clumping);
+        let freedom = freedom(root);
+        let is_clumped = clumping(root) > params.backward_clumping;
         match (freedom < params.planted_freedom, is_clumped) {
             (true, true) => (Backward, &[Any, Forward]),
             (true, false) => (Forward, &[Any, Backward]),
@@ -35,7 +36,8 @@ impl Aim {
 /// A rough guide to how many answers a board has: the piles for each line of a square board as
 /// large, marked down for their height.
 fn freedom<W: Word>(root: &Position<W>) -> f64 {
-    let (piles, area) = (root.piles().count() as f64, (root.width() * root.height()) as f64);
+    let piles = root.piles().count() as f64;
+    let area = (root.width() * root.height()) as f64;
     piles / (2.0 * (area * root.blocks() as f64 / piles).sqrt())
 }
 

@@ -134,8 +134,8 @@ impl<'a, W: Word> Evaluator<'a, W> {
         let mut pooled = self.pooled.load(simd);
         for (axis, line) in [(ROWS, pusher.row), (COLS, pusher.col)] {
             let before = self.axes[axis].accumulators[line % W::BITS + REACH].load(simd);
-            let (old, new) =
-                (&network.kernel(features[axis])[0], &network.kernel(as_pusher(axis))[0]);
+            let old = &network.kernel(features[axis])[0];
+            let new = &network.kernel(as_pusher(axis))[0];
             pooled += clip(before - old.load(simd) + new.load(simd)) - clip(before);
         }
         let lines = pooled.pairwise_dot_product(output.load(simd)).reduce_sum();
@@ -170,7 +170,8 @@ impl<'a, W: Word> Evaluator<'a, W> {
         let mut dirty = [W::ZERO; 2];
         for &[row, col] in &touched[..count] {
             let (row, col) = (usize::from(row), usize::from(col));
-            let (old, new) = (kind_of(self.features[row][col][ROWS].into()), self.kinds[row][col]);
+            let old = kind_of(self.features[row][col][ROWS].into());
+            let new = self.kinds[row][col];
             for (index, line, at) in [(ROWS, row, col), (COLS, col, row)] {
                 let axis = &mut self.axes[index];
                 axis.lines[line].replace(at, old, new);
@@ -194,7 +195,8 @@ impl<'a, W: Word> Evaluator<'a, W> {
             let mut cells = sides.differences(&std::mem::replace(&mut along.sides[line], sides));
             cells |= std::mem::replace(&mut along.changed[line], W::ZERO);
             while cells.any() {
-                let (slots, found) = (&mut stale[count..count + 4], cells.count_ones().min(4));
+                let slots = &mut stale[count..count + 4];
+                let found = cells.count_ones().min(4);
                 for slot in slots {
                     *slot = [line as u8, cells.trailing_zeros() as u8];
                     cells = cells.without_lowest();

@@ -164,7 +164,8 @@ impl<W: Word> Trail<W> {
 
         // The stops are the free cells around the pusher, but for the one beside the pile.
         let below = W::bit(at).decrement();
-        let (next, previous) = ((piles & !below).lowest(), (piles & below).highest());
+        let next = (piles & !below).lowest();
+        let previous = (piles & below).highest();
         let behind = if previous.any() { previous.decrement() | previous } else { W::ZERO };
         let is_forwards = matches!(direction, Direction::Down | Direction::Right);
         let beside = if is_forwards { next >> 1 } else { previous << 1 };

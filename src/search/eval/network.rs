@@ -116,7 +116,8 @@ impl Network {
     /// The output weights for positions with `blocks` left on a board of `lines` rows and columns.
     pub fn output(&self, blocks: usize, lines: usize) -> Vector {
         let (phase, share) = phase(blocks, lines);
-        let (early, late) = (&self.outputs[phase + 1].0, &self.outputs[phase].0);
+        let early = &self.outputs[phase + 1].0;
+        let late = &self.outputs[phase].0;
         let sum =
             |unit: usize| i32::from(late[unit]) * (256 - share) + i32::from(early[unit]) * share;
         Vector(from_fn(|unit| (sum(unit) >> 8) as i16))

@@ -48,9 +48,12 @@ pub fn estimate<W: Word>(
     ceiling: f64,
 ) -> Estimate {
     let (mut nodes, untried) = untried_moves(task, frontier);
-    let (mut position, mut played) = (task.root.clone(), Vec::<(usize, Undo)>::new());
+    let mut position = task.root.clone();
+    let mut played = Vec::<(usize, Undo)>::new();
     let (mut estimate, mut analysis) = (Estimate::default(), Analysis::default());
-    let (mut layer, mut untried, mut path) = (Vec::new(), untried.into_iter(), Vec::new());
+    let mut layer = Vec::new();
+    let mut untried = untried.into_iter();
+    let mut path = Vec::new();
     while (untried.len() > 0 || !layer.is_empty()) && estimate.work <= ceiling {
         let (depth, mut size) = (estimate.layers.len(), 0.0);
         layer.extend(untried.next().into_iter().flatten());
@@ -131,7 +134,8 @@ fn thin_out(mut layer: Vec<Sample>, population: usize, depth: usize) -> Vec<Samp
         let mut past_mark = ((depth + 1) as f64 * 0.618_033_988_749_895).fract();
         layer.retain_mut(|(_, weight)| {
             past_mark += *weight / spacing;
-            (*weight, past_mark) = (past_mark.floor() * spacing, past_mark.fract());
+            *weight = past_mark.floor() * spacing;
+            past_mark = past_mark.fract();
             *weight > 0.0
         });
     }

@@ -267,7 +267,8 @@ impl<W: Word> Worker<W> {
     }
 
     fn add_endings(&mut self, count: u128, round: &Round<W>) {
-        let (opening, moves) = (self.opening, round.goal.list.then(|| moves_of(&self.stack)));
+        let opening = self.opening;
+        let moves = round.goal.list.then(|| moves_of(&self.stack));
         let moves = moves.filter(|_| count > 0).map(Iterator::collect);
         self.report.total = self.report.total.saturating_add(count);
         match self.report.endings.last_mut() {

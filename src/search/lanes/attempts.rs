@@ -84,7 +84,8 @@ impl<const N: usize> Search<'_, N> {
     #[inline(always)]
     fn plan<S: Simd>(&mut self, simd: S, root: usize, is_bounded: bool) {
         let (board, Limits { timeout, max_nodes, .. }) = (&self.roots.boards[root], self.limits);
-        let (outcome, max_nodes) = (&mut self.outcomes[board.index], max_nodes.unwrap_or(u64::MAX));
+        let outcome = &mut self.outcomes[board.index];
+        let max_nodes = max_nodes.unwrap_or(u64::MAX);
         if board.open == 0 {
             // Every opening has been searched in full, and none has led to an answer.
             outcome.status = Status::Unsolvable;
@@ -105,8 +106,8 @@ impl<const N: usize> Search<'_, N> {
     /// Makes the current attempts, in as many sweeps as it takes.
     fn make_attempts(&mut self, bound: Option<Bound>, has_looser_bound: bool) {
         let (mut groups, Limits { cancel, deadline, .. }) = (self.lists.groups(), self.limits);
-        let (rules, narrowing) =
-            ((self.level, self.options.edge), bound.map_or(Narrowing::None, Narrowing::Bound));
+        let rules = (self.level, self.options.edge);
+        let narrowing = bound.map_or(Narrowing::None, Narrowing::Bound);
         while !cancel.is_cancelled()
             && deadline.is_none_or(|deadline| self.clock < deadline)
             && let Some(group) = self.lists.sweep_next(&mut groups, rules, self.roots, narrowing)
@@ -165,13 +166,14 @@ impl<const N: usize> Search<'_, N> {
         let Lists { sweep, tracers, current, .. } = self.lists;
         sweep.trace(tracers, &mut self.outcomes.moves);
         for tracer in tracers.drain(..) {
-            let (attempt, direction) =
-                (&current[first + tracer.attempt], self.outcomes.moves[tracer.place]);
+            let attempt = &current[first + tracer.attempt];
+            let direction = self.outcomes.moves[tracer.place];
             let root = &self.roots.boards[attempt.root];
             let pile = root.places(attempt.piles).nth(sweep.pile(&tracer)).expect("it began there");
-            let (pile, outcome) = (self.roots.cell(pile), &mut self.outcomes[root.index]);
-            (outcome.start, outcome.moves.start) =
-                (Opening::new(pile, direction).start(), tracer.place);
+            let pile = self.roots.cell(pile);
+            let outcome = &mut self.outcomes[root.index];
+            outcome.start = Opening::new(pile, direction).start();
+            outcome.moves.start = tracer.place;
         }
     }
 }

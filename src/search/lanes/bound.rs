@@ -63,7 +63,8 @@ impl<const W: usize> Bounds<W> {
         dispatch!(level, simd => {
             for lane in (0..lanes).step_by(LANES) {
                 let at = At(simd, lane);
-                let (highest, mut too_costly) = (at.read(&self.highest), Vector::splat(simd, 0));
+                let highest = at.read(&self.highest);
+                let mut too_costly = Vector::splat(simd, 0);
                 for (direction, costs) in layer.costs.iter().enumerate() {
                     too_costly |= ones(at.read(costs).simd_gt(highest)) & 1 << direction;
                 }

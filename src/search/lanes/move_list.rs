@@ -97,7 +97,8 @@ fn list<S: Simd>(
     for (ways, ranks) in ways.iter().zip(ranks) {
         let ways = Vector::block_splat(u8x16::load_array_ref(simd, ways)) & (UNFINISHED - 1);
         let sums = running_sums(ways.count_ones());
-        let (before, count) = (sums - ways.count_ones(), usize::from(sums[HALF - 1]));
+        let before = sums - ways.count_ones();
+        let count = usize::from(sums[HALF - 1]);
         (before.widen().0 + listed as u16).store_array(ranks);
         let runs = look_up(&RUN_STARTS, ways) - before;
         for skipped in [0, LANES] {

@@ -46,8 +46,8 @@ fn play_all<S: Simd, const N: usize, const SCORED: bool, const W: usize>(
     children: &mut Layer<W>,
     ways: &mut Track<W>,
 ) {
-    let (before, after) =
-        (parents.blocks.get::<N>(blocks), children.blocks.get_mut::<N>(blocks - 1));
+    let before = parents.blocks.get::<N>(blocks);
+    let after = children.blocks.get_mut::<N>(blocks - 1);
     // Only under this rule is there a way on from an unfinished move: the same again.
     let repeats =
         if edge == EdgeRule::Clear { BITS } else { [0; HALF] }.map(|bit| bit | UNFINISHED);
@@ -94,13 +94,13 @@ impl<S: Simd> Gather<S> {
     fn new<const W: usize>(simd: S, list: &[u16]) -> (Self, Vector<S>, usize) {
         let (low, high) = list[..LANES].split_at(HALF);
         let base = u16x16::splat(simd, low[0]) & !3;
-        let (low, high) =
-            (u16x16::from_slice(simd, low) - base, u16x16::from_slice(simd, high) - base);
+        let low = u16x16::from_slice(simd, low) - base;
+        let high = u16x16::from_slice(simd, high) - base;
         // The moves within reach are those below 128.
         let moves = low.saturating_narrow(high);
         let count = moves.cast_signed().simd_lt(0).to_bitmask().trailing_zeros().min(LANES as u32);
-        let (first, is_in_second_half) =
-            (usize::from(list[0]) / 4 % (W - MARGIN), moves.cast_signed().simd_gt(63));
+        let first = usize::from(list[0]) / 4 % (W - MARGIN);
+        let is_in_second_half = moves.cast_signed().simd_gt(63);
         (Self { first, place: moves >> 2 & 15, is_in_second_half }, moves & 3, count as usize)
     }
 
@@ -154,8 +154,8 @@ impl<S: Simd, const N: usize> Push<S, N> {
         let (heading, [behind, ahead]) = (Heading::<S, N>::new(direction), &parents.free);
         let free = Cells::select(heading.forwards, from.read_cells(ahead), from.read_cells(behind));
         let slide = heading.beyond(free);
-        let (pusher, last) =
-            (from.read_cells(&parents.pusher) + slide, from.read_cells(&parents.last));
+        let pusher = from.read_cells(&parents.pusher) + slide;
+        let last = from.read_cells(&parents.last);
         // At the border the rest stays under the pusher, which leaves the move unfinished.
         let border = (last & heading.axis).only(heading.forwards);
         let at_border = ((pusher & heading.axis) - border).is_zero();
@@ -174,7 +174,8 @@ impl<S: Simd, const N: usize> Push<S, N> {
         let (last, others) = before.split_last().expect("a move hits a block");
         let last = from.read_cells(last) - self.slide;
         let mut spare = Cells::select(last.is_zero(), self.landing, last);
-        let (mut scan, mut rest) = (RayScan::new(last.simd()), !ones(last.is_zero()));
+        let mut scan = RayScan::new(last.simd());
+        let mut rest = !ones(last.is_zero());
         for (before, after) in others.iter().zip(after) {
             let block = from.read_cells(before) - self.slide;
             let is_hit = block.is_zero();
@@ -209,7 +210,8 @@ pub fn sight<S: Simd, const N: usize>(
     last: Cells<S, N>,
 ) -> ([Cells<S, N>; 2], Vector<S>) {
     let room = [pusher, last - pusher];
-    let (free, mut ways) = (scan.free(room), Vector::splat(pusher.simd(), 0));
+    let free = scan.free(room);
+    let mut ways = Vector::splat(pusher.simd(), 0);
     for direction in 0..4 {
         let (side, axis) = (direction % 2, direction / 2);
         let (free, room) = (free[side].parts()[axis], room[side].parts()[axis]);

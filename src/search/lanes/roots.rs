@@ -69,8 +69,8 @@ impl<const N: usize> Roots<N> {
         self.boards.clear();
         let (mut piles, mut blocks) = (0..0, 0..0);
         for (index, board) in boards.iter().enumerate() {
-            (piles, blocks) =
-                (piles.end..piles.end + board.piles.len(), blocks.end..blocks.end + board.blocks);
+            piles = piles.end..piles.end + board.piles.len();
+            blocks = blocks.end..blocks.end + board.blocks;
             if (1..=most_blocks).contains(&board.blocks)
                 && planes_for(board.width, board.height) == N
             {
@@ -149,7 +149,8 @@ impl<const N: usize> Roots<N> {
         let pile = self.piles_from(simd, first);
         // A pile is hard to reach later if few others are in its lines.
         // The counts start at -1, since a pile meets itself.
-        let (mut scan, mut in_lines) = (RayScan::new(simd), [Vector::splat(simd, u8::MAX); 2]);
+        let mut scan = RayScan::new(simd);
+        let mut in_lines = [Vector::splat(simd, u8::MAX); 2];
         let others = self.cells.each_ref().map(|cells| &cells[root.piles.clone()]);
         #[allow(clippy::needless_range_loop, reason = "it indexes each plane")]
         for other in 0..root.piles.len() {

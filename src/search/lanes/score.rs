@@ -104,7 +104,8 @@ impl<S: Simd> View<S> {
         let pusher: Cells<S, N> = at.read_cells(&layer.pusher);
         let (behind, ahead) =
             (at.read_cells::<N, W>(&layer.free[0]), at.read_cells::<N, W>(&layer.free[1]));
-        let (zero, arrival) = (Vector::splat(at.0, 0), at.read(&layer.arrival));
+        let zero = Vector::splat(at.0, 0);
+        let arrival = at.read(&layer.arrival);
         let by_direction =
             |[up, left]: [Vector<S>; 2], [down, right]: [Vector<S>; 2]| [up, down, left, right];
         let mut view = Self {
@@ -179,7 +180,8 @@ impl<S: Simd> View<S> {
     pub fn of_move(&self, direction: usize) -> [Vector<S>; MOVE_FEATURES] {
         let (axis, side) = (direction / 2, direction & 2 ^ 2);
         let goes_straight = ones((self.arrival & 2).simd_eq(2 * axis as u8));
-        let (left, free) = (self.piles_in_line(1 - axis), self.free[direction]);
+        let left = self.piles_in_line(1 - axis);
+        let free = self.free[direction];
         [
             // What remains in the line that the pusher leaves must be reached some other way.
             goes_straight & 8 | ones(self.rest.simd_eq(0)) & 4 | left,

@@ -63,7 +63,8 @@ impl Lists {
         let (first, mut taken) = (self.requeue(last.clone()), 0);
         *last = first..first;
         while taken < *room && last.len() < SWEEP_WIDTH && last.end < self.current.len() {
-            (taken, last.end) = (taken + expected(&self.current[last.end]), last.end + 1);
+            taken += expected(&self.current[last.end]);
+            last.end += 1;
         }
         let attempts = Some(&mut self.current[last.clone()]).filter(|it| !it.is_empty())?;
         let widest = self.sweep.run(rules, roots, attempts, narrowing);

@@ -283,7 +283,8 @@ impl Sweep {
         };
         below.starts.splice(.., log.list.ranks(&log.starts));
         for (number, attempt) in attempts[..below.starts.len() - 1].iter_mut().enumerate() {
-            let (places, spent) = (below.lanes(number), u64::from(self.nodes[number]));
+            let places = below.lanes(number);
+            let spent = u64::from(self.nodes[number]);
             let allowed = (attempt.nodes_left - spent).min(places.len() as u64) as usize;
             let mut kept = if allowed > CAPACITY { 0 } else { allowed };
             if kept > room {

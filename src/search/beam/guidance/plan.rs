@@ -97,7 +97,8 @@ impl PlanState {
                 self.close_with_rests(self.open_step_at(undo.landing));
             }
         }
-        (self.now.closed, self.now.step) = (self.closed.len() as u16, step as u16);
+        self.now.closed = self.closed.len() as u16;
+        self.now.step = step as u16;
     }
 
     #[inline(always)]
