@@ -2,9 +2,8 @@
 
 use super::board::{Board, pile_letter};
 
-/// A cell that has blocks. As four bytes, it is written at once and read in vectors.
+/// A cell that has blocks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(4))]
 pub struct Pile {
     pub row: u8,
     pub col: u8,

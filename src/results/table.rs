@@ -76,7 +76,7 @@ impl Table {
         self.format != ResultFormat::Judge
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn write(&self, row: &Row, out: &mut Vec<u8>) {
         // Each field is written after a comma. The first is the index, which no row lacks.
         let first = out.len();
@@ -102,7 +102,7 @@ impl Table {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub fn write_judge(row: &Row, out: &mut Vec<u8>) {
     if let (Some(start_row), Some(col), Some(moves)) = (row.row, row.col, &row.moves) {
         push_answer(Cell::new(start_row, col), moves, out);
