@@ -3,7 +3,7 @@
 #
 #   scripts/figures.sh [SECTION...]
 #
-# All sections take about 10 minutes on two cores. It needs Linux, GNU time, perf, and nothing else running.
+# All sections take about 15 minutes on two cores. It needs Linux, GNU time, perf, and nothing else running.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --release --bin pusher --example baseline
@@ -76,28 +76,42 @@ threads() {
     } | pivot 'sprintf("%.2f s, %s", field("seconds"), speed_up)' 'field("threads") " at once"'
 }
 
-# Prints the median of the 15 numbers in a file.
-median() { sort -n "$1" | sed -n 8p; }
+# Prints the median of a list of 15 times.
+median() { sort -n "$work/times-$1" | sed -n 8p; }
 
+# Solves the boards on the cores $1, with the results as $2 names them, and under any command after that.
 # A run is held to its cores, since even with one worker the reader and the writer would use another.
-# Linux's perf tells their share of the CPU time.
+solve_on() {
+    local output=()
+    [[ $2 == Printed ]] || output=(--output "$work/results-$1")
+    "${@:3}" taskset -c "$1" pusher solve "$work/boards" --quiet "${output[@]}" > /dev/null
+}
+
+# Adds the time of a command to a list.
+timed() {
+    local TIMEFORMAT=%R
+    # Dropping the last run's results takes the file system a while.
+    rm -f "$work"/results-*
+    { time "${@:2}"; } 2>> "$work/times-$1"
+}
+
+side_by_side() { solve_on 0 "$1" & solve_on 1 "$1" && wait $!; }
+
+# Linux's perf tells the reader's and the writer's share of the CPU time.
 pipeline() {
     generate --count 2000000 > "$work/boards"
-    printf '| Results | 1 core | 2 cores | Reader | Writer |\n|---|---:|---:|---:|---:|\n'
-    local name cores TIMEFORMAT=%R solve=(pusher solve "$work/boards" --quiet)
+    printf '| Results | 1 core | 2 cores | 2 runs | Reader | Writer |\n|---|---:|---:|---:|---:|---:|\n'
+    local name round
     for name in Printed 'To a file'; do
-        [[ $name == Printed ]] || solve+=(--output "$work/results" --force)
         rm -f "$work"/times-*
-        for _ in {1..15}; do
-            for cores in 0 0,1; do
-                # Dropping the last run's results takes the file system a while.
-                rm -f "$work"/results*
-                { time taskset -c "$cores" "${solve[@]}" > /dev/null; } 2>> "$work/times-$cores"
-            done
+        for round in {1..15}; do
+            timed one solve_on $((round % 2)) "$name"
+            timed two solve_on 0,1 "$name"
+            timed apart side_by_side "$name"
         done
-        awk -v name="$name" -v one="$(median "$work/times-0")" -v two="$(median "$work/times-0,1")" \
-            'BEGIN { printf "| %s | %.2f s | %.2f s, %.2fx |", name, one, two, one / two }'
-        perf record -q -o "$work/perf" taskset -c 0,1 "${solve[@]}" > /dev/null
+        awk -v name="$name" -v one="$(median one)" -v two="$(median two)" -v apart="$(median apart)" \
+            'BEGIN { printf "| %s | %.2f s | %.2f s, %.2fx | %.2f s, %.2fx |", name, one, two, one / two, apart, 2 * one / apart }'
+        solve_on 0,1 "$name" perf record -q -o "$work/perf"
         perf report -i "$work/perf" --stdio --sort comm 2> /dev/null |
             awk '{ share[$2] = $1 } END { printf " %.1f%% | %.1f%% |\n", share["reader"], share["pusher"] }'
     done
