@@ -77,28 +77,35 @@ fn a_link_upwards_is_named_and_a_dangling_one_is_invalid_in_its_place() {
     );
 }
 
-/// Each of these was left by commit 2eb9ac3, with 12 boards of which only the second is hard.
+/// Resumes the run of a fixture, on 12 boards of which only the second is hard.
+fn resume_fixture(sandbox: &Sandbox, results: &str, resumed: usize) {
+    // Under this limit, a board that was searched again would be unknown.
+    let solve = format!("pusher solve boards.txt -o {results} --resume --max-nodes 0");
+    let err = sandbox.exits(3, &solve).err;
+    assert!(err.contains(&format!("({resumed} resumed)")), "{results}: {err}");
+    assert!(err.contains("11 solved, 1 unknown"), "{results}: {err}");
+    assert!(sandbox.exits(3, &solve).err.contains("(12 resumed)"));
+    let verified = sandbox.exits(3, &format!("pusher verify boards.txt {results}"));
+    assert!(verified.err.contains("11 right"));
+}
+
+/// Each of these was left by release 0.2, so a change to its hash or its lines shows here.
+#[test]
+fn half_finished_runs_with_a_log_of_version_2_resume() {
+    let sandbox = Sandbox::new();
+    sandbox.out("cp fixtures/log-version-1/boards.txt fixtures/log-version-2/* .");
+    resume_fixture(&sandbox, "killed.csv", 11);
+    resume_fixture(&sandbox, "cut-off.jsonl", 11);
+}
+
+/// Each of these was left by commit 2eb9ac3.
 #[test]
 fn half_finished_runs_with_a_log_of_version_1_resume() {
     let sandbox = Sandbox::new();
     sandbox.out("cp fixtures/log-version-1/* .");
-    for (results, said) in [
-        ("killed.csv", "(11 resumed)"),
-        ("retried.jsonl", "(12 resumed)"),
-        ("cut-off.txt", "(11 resumed)"),
-    ] {
-        // Under this limit, a board that was searched again would be unknown.
-        let solve = format!("pusher solve boards.txt -o {results} --resume --max-nodes 0");
-        let err = sandbox.exits(3, &solve).err;
-        assert!(err.contains(said) && err.contains("11 solved, 1 unknown"), "{results}: {err}");
-        assert!(sandbox.exits(3, &solve).err.contains("(12 resumed)"));
-        assert!(
-            sandbox
-                .exits(3, &format!("pusher verify boards.txt {results}"))
-                .err
-                .contains("11 right")
-        );
-    }
+    resume_fixture(&sandbox, "killed.csv", 11);
+    resume_fixture(&sandbox, "retried.jsonl", 12);
+    resume_fixture(&sandbox, "cut-off.txt", 11);
     sandbox.exits(1, "ls | grep -e pending -e retry");
 }
 
