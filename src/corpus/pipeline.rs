@@ -195,10 +195,10 @@ impl<'a> Pipeline<'a> {
     /// Takes in a result batch, and writes all that can go out. Gives whether the run goes on.
     fn pass_on(&mut self, mut results: ResultBatch) -> io::Result<bool> {
         self.sink.note(&mut results)?;
-        let Some(reorder) = &mut self.reorder else { return self.write(results) };
+        let Some(reorder) = &mut self.reorder else { return self.write(&results) };
         reorder.put(results);
         while let Some(results) = self.reorder.as_mut().map_or(Ok(None), Reorder::take)? {
-            if !self.write(results)? {
+            if !self.write(&results)? {
                 return Ok(false);
             }
         }
@@ -206,8 +206,8 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Gives whether the run goes on.
-    fn write(&mut self, results: ResultBatch) -> io::Result<bool> {
-        self.sink.put(&results)?;
+    fn write(&mut self, results: &ResultBatch) -> io::Result<bool> {
+        self.sink.put(results)?;
         self.tally.add_all(&results.tally);
         self.resumed += results.resumed;
         let Some(error) = &results.error else { return Ok(true) };

@@ -136,7 +136,7 @@ impl Reverse<'_> {
         // A loop over the bits would be mispredicted.
         let without_lowest = |ways: Ways| ways & ways.wrapping_sub(1);
         let second = without_lowest(ways);
-        let third = without_lowest(without_lowest(ways));
+        let third = without_lowest(second);
         let from = [ways, second, third, without_lowest(third)];
         let count = from.iter().filter(|&&ways| ways != 0).count();
         (count > 0)

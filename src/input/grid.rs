@@ -24,7 +24,9 @@ pub fn read(tidy: &mut Tidy) -> Result<Board, InputError> {
     let (first, mut piles, mut height) = (tidy.scanner, Vec::new(), 0);
     while let Some(GridRow { line, text, cells }) = tidy.take_row().filter(|row| !row.is_blank()) {
         let cells = cells.map_err(|cause| InputError::new(line, cause))?;
-        tidy.width = if height == 0 { cells.chars().count() } else { tidy.width };
+        if height == 0 {
+            tidy.width = cells.chars().count();
+        }
         height += 1;
         Board::read_row(&cells, tidy.width, &mut piles)
             .and_then(|()| Board::check_size(tidy.width, height))

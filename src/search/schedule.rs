@@ -100,7 +100,7 @@ fn take_turns<'a, W: Word>(
     let mut has_advanced = false;
     loop {
         let done = exact.frontier.work;
-        let spent = exact.frontier.work + state.guided_work;
+        let spent = done + state.guided_work;
         // Step 3. Once the board has proved hard, the analysis may refute it.
         // A first turn that is likely to end the search is not interrupted for that.
         let is_first_turn = state.turn_end == params.first_turn && done < params.first_turn;

@@ -72,7 +72,7 @@ impl<'a, W: Word> Beam<'a, W> {
         let (width, _memory) = self.reserve(width)?;
         let spared = self.repair_moves();
         let task = self.task;
-        let params = self.task.params;
+        let params = task.params;
         let state = &mut *self.state;
         state.passes += 1;
         // A pass that is no wider than an earlier one needs luck, or it would fail the same way.
