@@ -35,7 +35,7 @@ pub struct ThreadsArg {
 
 #[derive(clap::Args)]
 pub struct QuietArg {
-    /// Show no progress and no summary
+    /// Show no progress and no summary; warnings are still shown
     #[arg(long, short)]
     pub quiet: bool,
 }

@@ -111,7 +111,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
             remade.take().map(Ok).or_else(|| generator.next()).expect("only an error ends it");
         let made = made.map_err(io::Error::other)?;
         if generator.duplicates() > 2 * done + 1000 && !std::mem::replace(&mut is_told, true) {
-            progress.remark(format_args!(
+            progress.say(format_args!(
                 "after {done} boards, most new ones repeat an earlier one and are dropped, which is \
                  slow; a larger size or more blocks has more to give"
             ));
@@ -133,7 +133,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
     boards.into_inner().flush()?;
     answers.map(|mut file| file.flush()).transpose()?;
     if generator.has_repeats() {
-        progress.remark("too few different boards fit the request, so some are repeated");
+        progress.say("too few different boards fit the request, so some are repeated");
     }
     Ok(Exit::Success)
 }

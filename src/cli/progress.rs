@@ -36,8 +36,8 @@ impl Progress {
         say(message);
     }
 
-    /// The same, unless it is to be quiet.
-    pub fn remark(&self, message: impl Display) {
+    /// Writes a summary, which `--quiet` hides. A warning is never hidden.
+    pub fn summarise(&self, message: impl Display) {
         if !self.quiet {
             self.say(message);
         }

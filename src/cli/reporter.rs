@@ -34,13 +34,13 @@ impl<'a> Reporter<'a> {
         match event {
             Event::Invalid(error) => self.progress.say(error),
             Event::OtherSettings(earlier) => {
-                self.progress.remark(format_args!(
+                self.progress.say(format_args!(
                     "note: the file's earlier results are from other settings: {earlier}"
                 ));
             }
             Event::LongSearch(record) if self.hints_left > 0 => {
                 self.hints_left -= 1;
-                self.progress.remark(no_limit_hint(record));
+                self.progress.say(no_limit_hint(record));
             }
             Event::Progress { tally, total, resumed, awaited, waiting, hard, .. } => {
                 (self.tally, self.resumed, self.waiting) = (*tally, resumed, waiting);
@@ -95,7 +95,7 @@ impl<'a> Reporter<'a> {
             (are_kept && self.waiting > 0)
                 .then(|| format!("; {} later results are kept for --resume", self.waiting)),
         ];
-        self.progress.remark(parts.into_iter().flatten().collect::<String>());
+        self.progress.summarise(parts.into_iter().flatten().collect::<String>());
     }
 }
 

@@ -192,7 +192,7 @@ impl Args {
         let outcome = search(Call::new().progress(|now| {
             hint.take_if(|_| now.elapsed > PATIENCE)
                 .into_iter()
-                .for_each(|hint| progress.remark(hint));
+                .for_each(|hint| progress.say(hint));
             progress.draw(0, Some(1), || describe(now.elapsed, now.left, now.proof));
         }));
         if outcome.limit() == Some(Limit::Cancelled) {

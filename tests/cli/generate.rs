@@ -69,7 +69,7 @@ fn ranges_are_covered_and_an_id_makes_its_board_again() {
 }
 
 #[test]
-fn a_request_that_runs_low_on_new_boards_says_so() {
-    let said = Sandbox::new().exits(0, "pusher generate --size 5x5 --blocks 3 --count 2000").err;
+fn a_request_that_runs_low_on_new_boards_says_so_even_if_quiet() {
+    let said = Sandbox::new().exits(0, "pusher generate -q --size 5x5 --blocks 3 --count 2000").err;
     assert!(said.contains("repeat an earlier one") && said.contains("some are repeated"), "{said}");
 }
