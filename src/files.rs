@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use fs_err::File;
+use tempfile::{NamedTempFile, TempPath};
 
 /// An error about the file at `path`, of some `kind`.
 pub fn refuse(path: &Path, kind: ErrorKind, cause: impl Display) -> io::Error {
@@ -13,29 +14,51 @@ pub fn refuse(path: &Path, kind: ErrorKind, cause: impl Display) -> io::Error {
 
 /// Makes what has been written survive a power cut, unless the file system has no way to.
 pub fn sync(file: &File) -> io::Result<()> {
-    match file.sync_data() {
-        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
-            Ok(())
-        }
-        synced => synced,
+    match file.file().sync_data() {
+        Err(error) if !is_unsupported(&error) => Err(refuse(file.path(), error.kind(), error)),
+        _ => Ok(()),
     }
 }
 
-/// Puts a new file in the place of that at `path`, once `fill` has made it whole. Gives it, open.
-pub fn replace(
-    path: &Path,
-    fill: impl FnOnce(&std::fs::File) -> io::Result<()>,
-) -> io::Result<File> {
-    let target = fs_err::canonicalize(path)?;
-    let folder = target.parent().unwrap_or(&target);
-    let new = tempfile::NamedTempFile::new_in(folder)?;
-    // Some file systems have no permissions.
-    let _ = new.as_file().set_permissions(target.metadata()?.permissions());
-    fill(new.as_file())?;
-    sync(&File::from_parts(new.as_file().try_clone()?, path))?;
-    let file = File::from_parts(new.persist(&target)?, path);
-    // Windows cannot open a folder as a file.
-    File::open(folder).map_or(Ok(()), |folder| sync(&folder)).map(|()| file)
+fn is_unsupported(error: &io::Error) -> bool {
+    // macOS answers so on an SMB mount. There the standard library has no kind for it.
+    #[cfg(unix)]
+    if rustix::io::Errno::from_io_error(error) == Some(rustix::io::Errno::NOTSUP) {
+        return true;
+    }
+    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+}
+
+/// A whole new file, closed, that can take the place of another.
+pub struct Replacement {
+    pub new: TempPath,
+    target: PathBuf,
+}
+
+impl Replacement {
+    /// Makes one for the file at `path`, of what `fill` writes.
+    pub fn new(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<Self> {
+        let target = fs_err::canonicalize(path)?;
+        let (file, new) = NamedTempFile::new_in(folder_of(&target))?.into_parts();
+        // Some file systems have no permissions.
+        let _ = file.set_permissions(target.metadata()?.permissions());
+        let file = File::from_parts(file, path);
+        fill(&file).and_then(|()| sync(&file)).map(|()| Self { new, target })
+    }
+
+    /// The old file must be closed first: Windows cannot rename over one that is open.
+    pub fn put_in_place(self) -> io::Result<()> {
+        let Self { new, target } = self;
+        new.persist(&target)
+            .map_err(|failed| refuse(&target, failed.error.kind(), failed.error))?;
+        // Nor can it open a folder as a file.
+        File::open(folder_of(&target)).map_or(Ok(()), |folder| sync(&folder))
+    }
+}
+
+/// The folder that a file is in.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// Where the log of some `results` is.
@@ -43,13 +66,24 @@ pub fn log_path(results: &Path) -> PathBuf {
     with_suffix(results, ".meta")
 }
 
-/// Whether a file begins as the log of a run does, in any release. Others use its suffix too.
-pub fn is_log(path: &Path) -> bool {
-    let mut start = String::new();
+/// Whether there is a log of a run at `path`. Other programs use its suffix too.
+pub fn is_log(path: &Path) -> io::Result<bool> {
     // Opening a FIFO would block.
-    let _ = path.is_file().then(|| File::open(path)?.take(32).read_to_string(&mut start));
-    let version = start.strip_prefix("{\"version\":").unwrap_or_default();
-    version.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(",\"edge\":\"")
+    Ok(path.is_file() && begins_as_log(&File::open(path)?)?)
+}
+
+/// Whether a file begins as the log of any release does, even if its first line is torn or damaged.
+pub fn begins_as_log(file: &File) -> io::Result<bool> {
+    const HEADER: &str = "{\"version\":,\"edge\":\"";
+    const STARTS: [&str; 4] = [HEADER, "{\"first\":[", "{\"run\":{\"", "{\"boards\":,\"hash\":"];
+    let mut bytes = Vec::new();
+    file.take(1 << 10).read_to_end(&mut bytes)?;
+    // A power cut may leave zeros in the place of what was written.
+    let start =
+        String::from_utf8_lossy(&bytes).replace(|c: char| c.is_ascii_digit() || c == '\0', "");
+    let is_torn = !bytes.is_empty() && !bytes[0].is_ascii_digit() && HEADER.starts_with(&start);
+    let is_ours = |line: &str| STARTS.iter().any(|own| line.starts_with(own));
+    Ok(is_torn || start.lines().take(3).any(is_ours))
 }
 
 /// Whether a path is `-`, which stands for standard input.

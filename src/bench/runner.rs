@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::corpus::Corpus;
 use super::row::BoardResult;
-use crate::corpus::Read;
 use crate::input::Batch;
 use crate::judge::{Bounds, ExternalSolver, Reply, Usage, Verdict, judge};
 use crate::judge::{own_cpu, own_peak, reset_own_peak};
 use crate::puzzle::{Board, BoardRef};
+use crate::results::Read;
 use crate::search::{Limit, Options, Outcome, Solver, Status, Strategy};
 
 /// The part of the memory that holds boards, which are read before the clock starts.

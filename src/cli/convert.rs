@@ -2,14 +2,14 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use ahash::AHashSet;
-use pusherboy::corpus::pair;
+use pusherboy::corpus::{Check, StoredRun};
 use pusherboy::format::{BoardFormat, BoardWriter};
 use pusherboy::{Board, Status};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::args::one_of;
 use super::exit::{Exit, about, say};
-use super::input::{InputArgs, refuse_standard_output};
+use super::input::{InputArgs, refuse_standard_output, warned};
 use super::progress::boards;
 use super::signals::exit_on_interrupt;
 
@@ -53,7 +53,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
         refuse_standard_output(results).and_then(|()| input.exclude(results))?;
     }
     let pairs: Box<dyn Iterator<Item = _>> = match &args.results {
-        Some(results) => Box::new(pair(input, results, true)?),
+        Some(results) => Box::new(warned(StoredRun::open(results)?).pair(input, Check::Answers)),
         None => Box::new(input.records().map(|record| Ok((record, None)))),
     };
     let mut ranges = args.index.concat();

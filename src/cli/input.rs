@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use pusherboy::corpus::StoredRun;
 use pusherboy::format::{BoardFormat, Input};
 use same_file::Handle;
 
@@ -37,6 +38,14 @@ impl InputFormatArg {
         input.exclude_standard_streams()?;
         Ok(input.on_warning(|warning| say(warning)))
     }
+}
+
+/// Some results, once it has been said if their log is ignored.
+pub fn warned(results: StoredRun) -> StoredRun {
+    if let Some(warning) = results.warning() {
+        say(warning);
+    }
+    results
 }
 
 /// Fails if standard output is redirected to `path`, a file that the command has another use for.

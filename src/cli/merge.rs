@@ -14,8 +14,8 @@ const MOST_SHOWN: u64 = 20;
 
 /// Join the results of shards, in input order
 ///
-/// Exits 2 if a board is missing, doubled or has two verdicts, a shard is unfinished or a line cannot be read, and
-/// otherwise 0.
+/// Each board gets the best result that its shard has, in the file or in its log. Exits 2 if a board
+/// is missing, doubled or has two verdicts, a shard is unfinished or a line cannot be read.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -47,6 +47,7 @@ pub fn run(mut args: Args) -> io::Result<Exit> {
                     missing = missing.saturating_add(last - first + 1)
                 }
                 MergeProblem::Doubled(_) => doubled += 1,
+                MergeProblem::Doubt(warning) => return say(warning),
                 _ => {}
             }
             problems += 1;

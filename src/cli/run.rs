@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
 use pusherboy::corpus::{Run, Tally, WriteMode};
-use pusherboy::format::{ResultFormat, Shard};
+use pusherboy::format::{InputError, ResultFormat, Shard};
 
 use super::args::QuietArg;
 use super::input::{InputArgs, refuse_standard_output};
@@ -74,7 +74,10 @@ impl RunArgs {
 fn with_advice(error: io::Error) -> io::Error {
     let advice = match error.kind() {
         ErrorKind::AlreadyExists => "use --resume to go on with it, or --force to overwrite it",
-        ErrorKind::InvalidData => "choose another --output, or use --force to overwrite it",
+        // An error about one line has advice of its own.
+        ErrorKind::InvalidData if !error.get_ref().is_some_and(|it| it.is::<InputError>()) => {
+            "give the input and flags that it was made with, or choose another --output"
+        }
         ErrorKind::StorageFull => "make room, then go on with --resume",
         _ => return error,
     };

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
-use pusherboy::corpus::pair;
+use pusherboy::corpus::{Check, StoredRun};
 use pusherboy::format::{Answer, AnswerReader, Input, Record, printable};
 use pusherboy::render::Film;
 use pusherboy::{
@@ -13,7 +13,7 @@ use terminal_size::{Height, Width};
 
 use super::args::{QuietArg, SolveArgs, seconds};
 use super::exit::{Exit, say};
-use super::input::{InputFormatArg, guard_outputs};
+use super::input::{InputFormatArg, guard_outputs, warned};
 use super::progress::Progress;
 use super::reporter::{describe, no_limit_hint};
 use super::signals::cancel_on_interrupt;
@@ -113,8 +113,12 @@ impl Args {
     /// The board to show, and the answer that is given for it.
     fn find(&self, input: Input) -> io::Result<(Record, Option<Answer>)> {
         let is_reached = |record: &Record| record.index >= self.index;
+        // The search begins only after the files are closed, so it keeps all of its memory.
+        let options = &mut self.solving.options();
+        let input = input.within(options);
         let found = match &self.answers {
-            Some(path) => pair(input, path, false)?
+            Some(path) => warned(StoredRun::open_within(path, options)?)
+                .pair(input, Check::Labels)
                 .find(|it| it.as_ref().map_or(true, |it| is_reached(&it.0))),
             None => input.records().find(is_reached).map(|record| Ok((record, None))),
         };

@@ -1,14 +1,14 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 
-use pusherboy::corpus::{Results, Tally};
+use pusherboy::corpus::{StoredRun, Tally};
 use pusherboy::format::{Record, printable};
 use pusherboy::judge::{Checked, Verdict, check};
 use pusherboy::{Solver, Status};
 
 use super::args::{QuietArg, SolveArgs};
 use super::exit::{Exit, say};
-use super::input::{InputFormatArg, refuse_standard_output};
+use super::input::{InputFormatArg, refuse_standard_output, warned};
 use super::progress::boards;
 use super::signals::exit_on_interrupt;
 
@@ -43,12 +43,12 @@ pub fn run(args: Args) -> io::Result<Exit> {
         return Err(io::Error::other("the boards and the answers must come from different places"));
     }
     refuse_standard_output(&args.answers)?;
-    let records = args.format.open(&[args.boards])?.records();
+    let mut options = args.solving.options();
+    let records = args.format.open(&[args.boards])?.within(&mut options).records();
+    let results = warned(StoredRun::open_within(&args.answers, &mut options)?);
     let edge = args.solving.search.edge.edge;
-    let solver = Solver::new(args.solving.options());
+    let solver = Solver::new(options);
     let solver = args.check_unsolvable.then_some(&solver);
-    let results = Results::open(&args.answers)?;
-    let name = printable(&args.answers.display().to_string()).into_owned();
     let mut out = BufWriter::new(io::stdout().lock());
     let (mut wrong, mut missing, mut unreadable) = (0, 0, 0);
     let (mut unanswered, mut first_unanswered) = (Tally::default(), None);
@@ -85,7 +85,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
                 .map(|own| format!(" (it was found under --edge {own})"))
                 .unwrap_or_default();
             let parts = [
-                answer.map(|answer| format!("{name}:{}", answer.line)),
+                answer.map(|answer| format!("{}:{}", printable(&answer.file), answer.line)),
                 label,
                 Some(complaint + &hint),
             ];

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use super::settings::RunSettings;
-use super::tally::Tally;
 use crate::input::{InputError, Record};
 use crate::search::Proof;
+use crate::stored::{RunSettings, Tally};
 
 /// What a [`Run`](crate::corpus::Run) tells its observer.
 #[derive(Clone, Copy, Debug)]

@@ -13,35 +13,22 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
-mod checkpoint;
 mod event;
-mod log;
-mod merge;
-mod pairing;
 mod pipeline;
 mod query;
 mod queue;
 mod reorder;
 mod result_batch;
-mod result_file;
+mod resume;
 mod run;
 mod sequencer;
-mod settings;
 mod solve_all;
 mod source;
-mod stored;
-mod syncer;
-mod tally;
-mod upgrade;
 mod worker;
 
 pub use event::{Event, SlowBoard};
-pub use merge::{MergeProblem, merge};
-pub(crate) use pairing::Read;
-pub use pairing::{Results, pair};
 pub use query::Query;
-pub use result_file::WriteMode;
 pub use run::Run;
-pub use settings::RunSettings;
 pub use source::Source;
-pub use tally::Tally;
+
+pub use crate::stored::{Check, MergeProblem, RunSettings, StoredRun, Tally, WriteMode, merge};

@@ -11,37 +11,32 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::event::{Event, SlowBoard};
-use super::log::Log;
 use super::query::{Form, Query};
 use super::queue::Queue;
 use super::reorder::Reorder;
 use super::result_batch::ResultBatch;
 use super::sequencer::Sequencer;
-use super::tally::Tally;
 use super::worker::{Message, Shared, Worker};
+use crate::input::Input;
 use crate::search::{Cancel, Limits, Options, Solver};
+use crate::stored::{SharedLog, Tally};
 use crate::threads::cannot_start;
 
 /// The longest that a cancellation goes unnoticed.
-const TICK: Duration = Duration::from_millis(10);
+pub const TICK: Duration = Duration::from_millis(10);
 /// A worker may search a new board in the middle of a hard one's search.
 const STACK_BYTES: usize = 4 << 20;
 
 /// Pushes all of the input to a queue, or as much as that wants.
-pub type Feed = Box<dyn FnOnce(&Queue<'static>) + Send>;
+pub type Feed = Box<dyn FnOnce(&Queue<'static>) -> io::Result<()> + Send>;
 
 pub trait Sink {
     /// Where result batches may wait, if it has a log of its own.
-    fn log(&self) -> Option<Arc<Mutex<Log>>> {
+    fn log(&self) -> Option<SharedLog> {
         None
     }
 
-    /// Sees each result batch as it comes in.
-    fn note(&mut self, _: &mut ResultBatch) -> io::Result<()> {
-        Ok(())
-    }
-
-    /// Takes it in its turn.
+    /// Takes a result batch in its turn.
     fn put(&mut self, results: &ResultBatch) -> io::Result<()>;
 
     /// Called before each wait.
@@ -57,6 +52,18 @@ pub struct RunOptions {
     pub total_timeout: Option<Duration>,
     pub unordered: bool,
     pub fail_fast: bool,
+}
+
+impl RunOptions {
+    /// Of a run that has `started`.
+    pub fn deadline(&self, started: Instant) -> Option<Instant> {
+        self.total_timeout.and_then(|timeout| started.checked_add(timeout))
+    }
+
+    /// Makes unpacking the `input` count against the memory. Inspecting has no such limit.
+    pub fn unpack(&mut self, input: Input) -> Input {
+        if matches!(self.query, Query::Inspect) { input } else { input.within(&mut self.search) }
+    }
 }
 
 pub struct Pipeline<'a> {
@@ -79,6 +86,11 @@ impl<'a> Pipeline<'a> {
         Self { options, observer, sink, reorder, tally: Tally::default(), resumed: 0 }
     }
 
+    /// Counts the results that are `kept` from earlier runs as having gone out.
+    pub fn after(self, kept: Tally) -> Self {
+        Self { tally: kept, resumed: kept.total(), ..self }
+    }
+
     /// Gives back the sequencer if every board of the input has a result.
     pub fn run(
         &mut self,
@@ -87,16 +99,16 @@ impl<'a> Pipeline<'a> {
         form: Form,
         started: Instant,
     ) -> io::Result<Option<Sequencer>> {
-        let RunOptions { search, query, total_timeout, .. } = self.options;
-        let deadline = total_timeout.and_then(|timeout| started.checked_add(timeout));
+        let RunOptions { search, query, .. } = self.options;
+        let deadline = self.options.deadline(started);
         let threads = search.thread_count();
         let stop = Cancel::new().under(&search.cancel);
         let solver = &Solver::new(search.clone().cancel(stop.clone()));
         let queue = &Arc::new(Queue::new(search, deadline));
         let limits = Limits { deadline, ..solver.options().limits() };
-        let is_logged = sequencer.store.is_some();
+        let logged_shard = sequencer.checkpointer.is_some().then_some(sequencer.shard);
         let sequencer = Mutex::new(sequencer);
-        let shared = Shared { query, form, solver, limits, queue, sequencer, is_logged };
+        let shared = Shared { query, form, solver, limits, queue, sequencer, logged_shard };
         let slow: Vec<_> = (0..threads).map(|_| Mutex::new(None)).collect();
 
         // The reader is not scoped, as it may be stuck in a read from a terminal when the run ends.
@@ -136,14 +148,18 @@ impl<'a> Pipeline<'a> {
             io::Result::Ok(has_ended_early)
         });
 
-        let kept = self.reorder.as_mut().filter(|_| is_logged).map_or(Ok(()), Reorder::log_all);
+        let kept = self
+            .reorder
+            .as_mut()
+            .filter(|_| logged_shard.is_some())
+            .map_or(Ok(()), Reorder::log_all);
         let is_whole = matches!(has_ended_early, Ok(false)) && queue.has_begun_all();
         if matches!(has_ended_early, Ok(false)) && !is_whole {
             self.tally.cut_short();
         }
         self.report(None, 0, None);
         if queue.has_begun_all() {
-            reader.join().flatten().unwrap_or_else(|panic| resume_unwind(panic));
+            reader.join().flatten().unwrap_or_else(|panic| resume_unwind(panic))?;
         }
         has_ended_early.and(kept).and_then(|()| self.sink.flush())?;
         if search.cancel.is_cancelled() && !is_whole {
@@ -193,8 +209,7 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Takes in a result batch, and writes all that can go out. Gives whether the run goes on.
-    fn pass_on(&mut self, mut results: ResultBatch) -> io::Result<bool> {
-        self.sink.note(&mut results)?;
+    fn pass_on(&mut self, results: ResultBatch) -> io::Result<bool> {
         let Some(reorder) = &mut self.reorder else { return self.write(&results) };
         reorder.put(results);
         while let Some(results) = self.reorder.as_mut().map_or(Ok(None), Reorder::take)? {
@@ -208,9 +223,8 @@ impl<'a> Pipeline<'a> {
     /// Gives whether the run goes on.
     fn write(&mut self, results: &ResultBatch) -> io::Result<bool> {
         self.sink.put(results)?;
-        self.tally.add_all(&results.tally);
-        self.resumed += results.resumed;
-        let Some(error) = &results.error else { return Ok(true) };
+        self.tally.add_all(&results.rows.tally);
+        let Some(error) = &results.rows.error else { return Ok(true) };
         (self.observer)(Event::Invalid(error));
         Ok(!self.options.fail_fast)
     }

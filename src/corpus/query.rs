@@ -3,9 +3,9 @@
 use std::io;
 
 use crate::puzzle::{Board, Boards};
-use crate::results::{ResultFormat, Row, Table};
+use crate::results::{Answer, ResultFormat, Row, Table};
 use crate::search::{Count, CountOptions, Inspection, Limit, Limits, Outcome, Outcomes, Poll};
-use crate::search::{Resumable, Solver, Status, Suspended, inspect, inspect_all};
+use crate::search::{Request, Resumable, Solver, Status, Suspended, inspect, inspect_all};
 
 /// What a [`Run`](super::Run) writes about each board.
 #[derive(Clone, Debug)]
@@ -99,6 +99,25 @@ impl Query {
                 .map(|it| Some(Found::Inspection(it)))
                 .collect(),
         }
+    }
+
+    /// Whether a stored `claim` about a board is true. Its answer, if it has one, has been replayed.
+    pub(super) fn bears_out(
+        &self,
+        solver: &Solver,
+        board: &Board,
+        limits: Limits,
+        claim: &Answer,
+    ) -> bool {
+        let is_replayed = claim.solution.is_some() && matches!(self, Self::Solve { .. });
+        if is_replayed || claim.status == Status::Unknown {
+            return true;
+        }
+        let found = self.search(solver, board, limits, None, &mut |_| Request::Continue);
+        found.is_ok_and(|found| match &found {
+            Found::Count(count) => count.limit().is_none() && claim.routes == Some(count.routes()),
+            _ => found.status() == Status::Unsolvable && claim.status == Status::Unsolvable,
+        })
     }
 
     pub(super) fn search(

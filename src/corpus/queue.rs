@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::stored::Stored;
 use crate::input::{Batch, Chunk, Record};
 use crate::puzzle::Board;
 use crate::search::{Options, Solver, Suspended};
@@ -21,24 +20,26 @@ pub enum Incoming<'a> {
     Boards(&'a [Board]),
 }
 
-/// A batch with the place of its first board, and what earlier runs have stored for each, if any has.
-#[derive(Default)]
-pub struct Placed {
-    pub start: u64,
+/// A batch with the ticket of its first board.
+pub struct Ticketed {
+    pub ticket: u64,
     pub batch: Batch,
-    pub stored: Vec<Option<Stored>>,
 }
 
-/// A board that its batch has left open, as a batch of one.
+/// A board that its batch has left open.
 pub struct Open {
-    pub placed: Placed,
+    pub ticket: u64,
+    /// Of this board alone.
+    pub batch: Batch,
+    /// If the query asks for it.
+    pub hardness: Option<f64>,
     pub search: Option<Box<Suspended>>,
 }
 
 pub enum Job<'a> {
     /// After its number among all that has come in.
     Parse(u64, Incoming<'a>),
-    Batch(Placed),
+    Batch(Ticketed),
     Open(Open),
 }
 
@@ -49,9 +50,9 @@ struct State<'a> {
     taken: u64,
     sequenced: u64,
     gathered: usize,
-    batches: VecDeque<Placed>,
+    batches: VecDeque<Ticketed>,
     open: VecDeque<Open>,
-    /// By place, and by the time that they have had.
+    /// By ticket, and by the time that they have had.
     hard: BTreeMap<u64, Open>,
     by_time: BTreeSet<(Duration, u64)>,
     hard_bytes: usize,
@@ -134,7 +135,7 @@ impl<'a> Queue<'a> {
     }
 
     /// Adds batches, which must come in order. With them, so many parts of the input are `sequenced`.
-    pub fn add_batches(&self, batches: Vec<Placed>, sequenced: u64) {
+    pub fn add_batches(&self, batches: Vec<Ticketed>, sequenced: u64) {
         self.change(|state| {
             state.batches.extend(batches);
             state.sequenced = sequenced;
@@ -147,9 +148,9 @@ impl<'a> Queue<'a> {
 
     pub fn set_aside(&self, board: Open) {
         self.change(|state| {
-            state.by_time.insert((board.elapsed(), board.placed.start));
+            state.by_time.insert((board.elapsed(), board.ticket));
             state.hard_bytes += board.bytes();
-            state.hard.insert(board.placed.start, board);
+            state.hard.insert(board.ticket, board);
         });
     }
 
@@ -255,9 +256,9 @@ impl<'a> Queue<'a> {
 impl State<'_> {
     fn pop_hard(&mut self, wants_first: bool) -> Option<Open> {
         let first = self.hard.keys().next().filter(|_| wants_first);
-        let place = *first.or(self.by_time.first().map(|(_, place)| place))?;
-        let board = self.hard.remove(&place)?;
-        self.by_time.remove(&(board.elapsed(), place));
+        let ticket = *first.or(self.by_time.first().map(|(_, ticket)| ticket))?;
+        let board = self.hard.remove(&ticket)?;
+        self.by_time.remove(&(board.elapsed(), ticket));
         self.hard_bytes -= board.bytes();
         Some(board)
     }
@@ -270,7 +271,7 @@ impl Open {
 
     /// Roughly its memory. A search holds some tens of paths and games, each with a move a block.
     fn bytes(&self) -> usize {
-        let record = self.placed.batch.get(0);
+        let record = self.batch.get(0);
         let text = record.id.map_or(0, str::len) + record.json.map_or(0, str::len);
         2048 + text + record.board.map_or(0, |board| 32 * board.blocks)
     }

@@ -1,51 +1,41 @@
 //! The results of some boards in a row, as they travel from a worker to the output.
 //!
-//! A *place* counts the boards of one run from 0. With shards, it differs from the index.
+//! A board's *ticket* counts from 0 the boards that a run works on. Results go out in that order.
 
-use std::ops::Range;
+use serde::{Deserialize, Serialize};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use super::tally::Tally;
-use crate::input::{InputError, Record};
+use crate::input::Record;
 use crate::search::Outcome;
+use crate::stored::Rows;
 
 #[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct ResultBatch {
-    /// The place of the first board.
-    pub start: u64,
-    pub tally: Tally,
-    /// The results that are kept from an earlier run.
-    pub resumed: u64,
-    /// Why the last board could not be read. Such a board ends its result batch, as it may end the run.
-    pub error: Option<InputError>,
-    /// The places of the boards that are unknown only because the run's time was up.
-    pub cut_off: Vec<u64>,
-    /// Whether it changes what an earlier run has stored.
-    pub is_revision: bool,
-    /// The bytes of the result file that already hold results for these boards.
-    pub replaces: Option<Range<u64>>,
-    /// The results as rows, or else as outcomes.
-    #[serde(serialize_with = "as_string", deserialize_with = "from_string")]
-    pub output: Vec<u8>,
+    /// Of the first board.
+    #[serde(skip)]
+    pub ticket: u64,
+    /// They have no text if the results are `outcomes`.
+    #[serde(flatten)]
+    pub rows: Rows,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outcomes: Vec<(Option<Record>, Option<Outcome>)>,
 }
 
 impl ResultBatch {
-    pub fn at(start: u64) -> Self {
-        Self { start, ..Self::default() }
+    pub fn at(ticket: u64) -> Self {
+        Self { ticket, ..Self::default() }
     }
 
-    pub fn places(&self) -> Range<u64> {
-        self.start..self.start + self.tally.total()
+    pub fn boards(&self) -> u64 {
+        self.rows.tally.total()
     }
-}
 
-fn as_string<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_str(&String::from_utf8_lossy(bytes))
-}
+    /// Whether the `next` results can be added to it.
+    pub fn leads_to(&self, next: &Self) -> bool {
+        self.ticket + self.boards() == next.ticket && self.rows.error.is_none()
+    }
 
-fn from_string<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u8>, D::Error> {
-    String::deserialize(from).map(String::into_bytes)
+    pub fn append(&mut self, next: Self) {
+        self.rows.append(&next.rows);
+        self.outcomes.extend(next.outcomes);
+    }
 }

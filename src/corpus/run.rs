@@ -2,25 +2,19 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::checkpoint::Hashing;
 use super::event::Event;
-use super::log::{self, Contents, Header, cannot_resume};
 use super::pipeline::{Pipeline, RunOptions, Sink};
 use super::query::{Form, Query};
 use super::result_batch::ResultBatch;
-use super::result_file::{ResultFile, WriteMode};
-use super::sequencer::Sequencer;
-use super::settings::RunSettings;
+use super::resume::{Begun, Start, begin};
 use super::source::Source;
-use super::stored::Store;
-use super::tally::Tally;
 use crate::files::{log_path, refuse};
 use crate::input::{Input, Record};
 use crate::results::ResultFormat;
 use crate::search::{Options, Outcome};
+use crate::stored::{Claim, Header, ResultFile, RunSettings, SharedLog, Tally, WriteMode};
 
 /// A run over many boards, in which no board holds up another. Records are read ahead on another
 /// thread. Results come in input order, and those that have to wait do so in a temporary file.
@@ -112,7 +106,8 @@ impl Run<'_> {
     /// Without a `format`, a file that exists keeps its own, and a new one gets that of its name.
     /// The tally includes the results of earlier runs. A file made from other input, or under
     /// another edge rule, format or shard, is refused as [`ErrorKind::InvalidData`] and left as it
-    /// was. One that another run is writing is [`ErrorKind::ResourceBusy`].
+    /// was. So is a damaged one, with an [`InputError`](crate::format::InputError) inside.
+    /// One that another run is writing is [`ErrorKind::ResourceBusy`].
     pub fn write_file(
         mut self,
         mut input: Input,
@@ -121,20 +116,17 @@ impl Run<'_> {
         mode: WriteMode,
     ) -> io::Result<Tally> {
         let started = Instant::now();
-        let RunOptions { search, query, unordered, .. } = &self.options;
         input.exclude(path).and_then(|()| input.exclude(&log_path(path)))?;
-        let own = || Some(Contents::beside(path).ok()?.header.filter(|_| path.exists())?.format);
-        let format = format.into().or_else(own).or(ResultFormat::of_name(path)).unwrap_or_default();
-        let table = query.table(format)?;
-        let format = table.format;
+        let (format, by_name) = (format.into(), ResultFormat::of_name(path).unwrap_or_default());
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if *unordered {
+        if self.options.unordered {
             return Err(io::Error::other(
                 "a result file keeps input order, so it cannot be unordered",
             ));
         } else if path.metadata().is_ok_and(|existing| !existing.is_file()) {
             // A device or a pipe has nothing to overwrite or resume.
-            return self.write(input, format, fs_err::File::options().write(true).open(path)?);
+            let device = fs_err::File::options().write(true).open(path)?;
+            return self.write(input, format.unwrap_or(by_name), device);
         } else if COMPRESSED.iter().any(|it| extension == *it) && !log_path(path).exists() {
             return Err(refuse(
                 path,
@@ -142,37 +134,37 @@ impl Run<'_> {
                 "results are not compressed: choose another name",
             ));
         }
-        let header = Header {
-            version: log::VERSION,
-            edge: search.edge,
-            format,
-            shard: input.shard.to_string(),
-            size: input.size(),
-            hashing: Hashing::Parallel,
-            query: query.name(),
-        };
-        let (mut file, earlier) = ResultFile::open(path, header, mode)?;
+        let RunOptions { search, query, .. } = &self.options;
+        let claim = Claim::new(path, mode)?;
+        let table = query.table(format.or(claim.format).unwrap_or(by_name))?;
+        let header =
+            Header::new(search.edge, table.format, input.shard, input.size(), query.name());
         let settings = RunSettings::of(search);
-        if let Some(other) = earlier.runs.last().filter(|other| **other != settings) {
-            (self.observer)(Event::OtherSettings(other));
-        }
-        file.log_run(&settings)?;
+        let other_settings = claim.settings().filter(|earlier| **earlier != settings).cloned();
 
-        let log = Arc::clone(&file.log);
-        let store = Store::open(path, &table, log, earlier, mode == WriteMode::RetryUnknown)?;
-        let (feed, sequencer) = Source::from(input).open(search.memory, Some(store));
-        let mut pipeline = Pipeline::new(&self.options, &mut self.observer, &mut file);
+        let input = self.options.unpack(input);
+        let begun = begin(claim, header, input, &self.options, started, &mut self.observer)?;
+        let Begun { mut file, feed, sequencer, kept, has_stopped } = match begun {
+            Start::Begun(begun) => *begun,
+            Start::OutOfTime(tally) => return Ok(tally),
+        };
+        if let Some(earlier) = other_settings {
+            (self.observer)(Event::OtherSettings(&earlier));
+        }
+        file.log_settings(&settings)?;
+        let mut pipeline = Pipeline::new(&self.options, &mut self.observer, &mut file).after(kept);
         let ran = pipeline.run(feed, sequencer, Form::Rows(table), started);
         let tally = pipeline.tally;
-        let whole = ran.and_then(|sequencer| {
-            sequencer.map(Sequencer::finish).transpose().map_err(|cause| cannot_resume(path, cause))
-        });
-        let closed = file.close(whole.as_ref().ok().copied().flatten());
-        whole.and(closed).map(|()| tally)
+        let (whole, ran) = match ran {
+            Ok(sequencer) => (sequencer.filter(|_| !has_stopped), Ok(tally)),
+            Err(error) => (None, Err(error)),
+        };
+        let closed = file.close(whole.and_then(|sequencer| sequencer.checkpointer));
+        ran.and_then(|tally| closed.map(|()| tally))
     }
 
     fn drive(mut self, boards: Source, form: Form, sink: &mut dyn Sink) -> io::Result<Tally> {
-        let (feed, sequencer) = boards.open(self.options.search.memory, None);
+        let (feed, sequencer) = boards.open(&mut self.options);
         let mut pipeline = Pipeline::new(&self.options, &mut self.observer, sink);
         pipeline.run(feed, sequencer, form, Instant::now()).map(|_| pipeline.tally)
     }
@@ -192,11 +184,25 @@ impl<F: FnMut(&Record, Option<&Outcome>) -> io::Result<()>> Sink for Each<F> {
     }
 }
 
+impl Sink for ResultFile {
+    fn log(&self) -> Option<SharedLog> {
+        Some(self.log())
+    }
+
+    fn put(&mut self, results: &ResultBatch) -> io::Result<()> {
+        self.put(&results.rows)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.flush()
+    }
+}
+
 struct Stream<W>(W);
 
 impl<W: Write> Sink for Stream<W> {
     fn put(&mut self, results: &ResultBatch) -> io::Result<()> {
-        self.0.write_all(&results.output)
+        self.0.write_all(&results.rows.text)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use super::queue::{Placed, Queue};
-use super::stored::{Store, Stored};
+use super::queue::{Queue, Ticketed};
 use crate::input::{Batch, Notes, Numbering, Shard};
 use crate::search::effort;
+use crate::stored::Checkpointer;
 
 /// The [`effort`] of a batch: a few milliseconds, which is long enough to fill the lanes.
 const BATCH_EFFORT: usize = 1 << 16;
@@ -17,23 +17,23 @@ pub struct Parsed {
     pub batch: Batch,
     /// If it came from text, and so has no indices yet.
     pub notes: Option<Notes>,
-    /// If the run has a result file.
+    /// If it came from text, and the run has a result file.
     pub hashes: Vec<u64>,
 }
 
 pub struct Sequencer {
     waiting: BTreeMap<u64, Parsed>,
     next: u64,
-    /// The place of the next board.
-    place: u64,
+    /// Of the next board.
+    ticket: u64,
     numbering: Numbering,
-    shard: Shard,
-    pub store: Option<Store>,
+    pub shard: Shard,
+    pub checkpointer: Option<Checkpointer>,
 }
 
 impl Sequencer {
-    pub fn new(numbering: Numbering, shard: Shard, store: Option<Store>) -> Self {
-        Self { waiting: BTreeMap::new(), next: 0, place: 0, numbering, shard, store }
+    pub fn new(numbering: Numbering, shard: Shard, checkpointer: Option<Checkpointer>) -> Self {
+        Self { waiting: BTreeMap::new(), next: 0, ticket: 0, numbering, shard, checkpointer }
     }
 
     /// How many boards this shard will have, at a guess.
@@ -44,54 +44,40 @@ impl Sequencer {
     /// Takes the batch of this `number`, and queues all whose turn has come.
     pub fn push(&mut self, number: u64, parsed: Parsed, queue: &Queue) -> io::Result<()> {
         self.waiting.insert(number, parsed);
-        let mut placed = Vec::new();
+        let mut jobs = Vec::new();
         while let Some(Parsed { mut batch, notes, hashes }) = self.waiting.remove(&self.next) {
             self.next += 1;
             if let Some(notes) = notes {
                 self.numbering.number(&mut batch, notes);
+                if let Some(checkpointer) = &mut self.checkpointer {
+                    checkpointer.add(&batch, &hashes)?;
+                }
+                batch = batch.of_shard(self.shard);
             }
-            let Some(store) = &mut self.store else {
-                cut(&mut self.place, batch.of_shard(self.shard), Vec::new(), &mut placed);
-                continue;
-            };
-            store.push(batch, &hashes)?;
-            while let Some((batch, stored)) = store.pop(self.place)? {
-                cut(&mut self.place, batch, stored, &mut placed);
-            }
+            cut(&mut self.ticket, batch, &mut jobs);
         }
-        queue.add_batches(placed, self.next);
+        queue.add_batches(jobs, self.next);
         Ok(())
-    }
-
-    /// At the end of the input of a result file: the boards in all shards, and their hash.
-    pub fn finish(self) -> Result<(u64, u64), &'static str> {
-        let matcher = self.store.expect("it has a result file").matcher;
-        matcher.finish().map(|()| (self.numbering.boards, matcher.text))
     }
 }
 
-/// Cuts a batch at `place` into jobs of a good size, none of which spans the end of the result file.
-fn cut(place: &mut u64, batch: Batch, stored: Vec<Option<Stored>>, jobs: &mut Vec<Placed>) {
-    let stored_at = |at: usize| stored.get(at).and_then(Option::as_ref);
-    let is_in_file = |at| stored_at(at).is_some_and(|stored| stored.in_file.is_some());
+/// Cuts a batch, whose first board gets this `ticket`, into jobs of a good size.
+fn cut(ticket: &mut u64, batch: Batch, jobs: &mut Vec<Ticketed>) {
     let (mut ends, mut sum) = (Vec::new(), 0);
     for (at, board) in batch.boards.iter().enumerate() {
-        let is_done = stored_at(at).is_some_and(|stored| stored.is_final);
-        sum += if is_done { 0 } else { effort(board.blocks).max(LEAST_EFFORT) };
-        if sum >= BATCH_EFFORT || at + 1 == batch.len() || is_in_file(at) != is_in_file(at + 1) {
+        sum += effort(board.blocks).max(LEAST_EFFORT);
+        if sum >= BATCH_EFFORT || at + 1 == batch.len() {
             ends.push(at + 1);
             sum = 0;
         }
     }
-    let first = std::mem::replace(place, *place + batch.len() as u64);
+    let first = std::mem::replace(ticket, *ticket + batch.len() as u64);
     if ends.len() == 1 {
-        return jobs.push(Placed { start: first, batch, stored });
+        return jobs.push(Ticketed { ticket: first, batch });
     }
-    let (mut stored, mut start) = (stored.into_iter(), 0);
+    let mut start = 0;
     for end in ends {
-        let batch = batch.select(start..end);
-        let stored = stored.by_ref().take(end - start).collect();
-        jobs.push(Placed { start: first + start as u64, batch, stored });
+        jobs.push(Ticketed { ticket: first + start as u64, batch: batch.select(start..end) });
         start = end;
     }
 }

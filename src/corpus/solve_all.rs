@@ -32,14 +32,14 @@ impl Solver {
             limits: self.options().limits(),
             queue,
             sequencer: Sequencer::new(Numbering::default(), Shard::WHOLE, None).into(),
-            is_logged: false,
+            logged_shard: None,
         };
         let outcomes = Mutex::new(vec![None; boards.len()]);
         let keep = |message| {
             if let Message::Results(results) = message {
-                let places = &mut outcomes.lock()[results.start as usize..];
-                for (place, (_, outcome)) in places.iter_mut().zip(results.outcomes) {
-                    *place = outcome;
+                let slots = &mut outcomes.lock()[results.ticket as usize..];
+                for (slot, (_, outcome)) in slots.iter_mut().zip(results.outcomes) {
+                    *slot = outcome;
                 }
             }
             true

@@ -1,10 +1,9 @@
 //! Where the boards of a run come from.
 
-use super::pipeline::Feed;
-use super::queue::Incoming;
+use super::pipeline::{Feed, RunOptions};
+use super::queue::{Incoming, Queue};
 use super::sequencer::Sequencer;
-use super::stored::Store;
-use crate::input::{Input, Numbering, Record, Shard};
+use crate::input::{Chunk, Input, Numbering, Record, Shard};
 
 /// The boards of a [`Run`](super::Run): an [`Input`], or any records. An input is faster, since the
 /// threads that solve its boards also parse them.
@@ -29,20 +28,26 @@ impl<I: IntoIterator<Item = Record, IntoIter: Send + 'static>> From<I> for Sourc
 
 impl Source {
     /// What the reader's thread does, and what puts its chunks back in order.
-    pub(super) fn open(self, memory: usize, store: Option<Store>) -> (Feed, Sequencer) {
+    pub(super) fn open(self, options: &mut RunOptions) -> (Feed, Sequencer) {
         match self.0 {
             Origin::Input(input) => {
-                let (shard, (mut chunks, numbering)) = (input.shard, input.chunks(memory));
-                let feed: Feed = Box::new(move |queue| {
-                    _ = chunks.all(|it| queue.push(Incoming::Text(it.into())))
-                });
-                (feed, Sequencer::new(numbering, shard, store))
+                let (shard, (chunks, numbering)) = (input.shard, options.unpack(input).chunks());
+                (feed_of(chunks), Sequencer::new(numbering, shard, None))
             }
             Origin::Records(mut records) => {
-                let feed: Feed =
-                    Box::new(move |queue| _ = records.all(|it| queue.push_record(&it)));
-                (feed, Sequencer::new(Numbering::default(), Shard::WHOLE, store))
+                let feed = move |queue: &Queue| {
+                    records.all(|record| queue.push_record(&record));
+                    Ok(())
+                };
+                (Box::new(feed), Sequencer::new(Numbering::default(), Shard::WHOLE, None))
             }
         }
     }
+}
+
+pub fn feed_of(mut chunks: impl Iterator<Item = Chunk> + Send + 'static) -> Feed {
+    Box::new(move |queue| {
+        chunks.all(|chunk| queue.push(Incoming::Text(chunk.into())));
+        Ok(())
+    })
 }

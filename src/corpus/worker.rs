@@ -11,17 +11,16 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::checkpoint;
 use super::event::SlowBoard;
 use super::query::{Form, Found, Query};
-use super::queue::{Incoming, Job, Open, Placed, Queue};
+use super::queue::{Incoming, Job, Open, Queue, Ticketed};
 use super::result_batch::ResultBatch;
 use super::sequencer::{Parsed, Sequencer};
-use super::stored::Stored;
-use crate::input::{Batch, Record, RecordRef};
+use crate::input::{Batch, Record, RecordRef, Shard};
 use crate::puzzle::Boards;
 use crate::results::Row;
 use crate::search::{Limit, Limits, Outcomes, Progress, Request, Solver, Status, hardness};
+use crate::stored::hashes;
 
 /// Long enough that setting a board aside costs little of it.
 const FIRST_SLICE: Duration = Duration::from_millis(20);
@@ -43,8 +42,8 @@ pub struct Shared<'a, 'b> {
     pub limits: Limits<'a>,
     pub queue: &'a Queue<'b>,
     pub sequencer: Mutex<Sequencer>,
-    /// Whether the run has a result file, whose log needs a hash of each board.
-    pub is_logged: bool,
+    /// If the run has a result file, whose log needs each board's hash and its place in this shard.
+    pub logged_shard: Option<Shard>,
 }
 
 pub struct Worker<'a, 'b> {
@@ -63,8 +62,8 @@ pub struct Worker<'a, 'b> {
 
 /// Where the result of a board comes from.
 enum Origin<'a> {
-    /// The board could not be read, or its stored result stands.
-    None,
+    /// The board could not be read.
+    Invalid,
     Batch(&'a Outcomes, usize),
     Alone(Box<Found>),
 }
@@ -104,7 +103,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         let started = Instant::now();
         match job {
             Job::Parse(number, incoming) => self.parse(number, incoming)?,
-            Job::Batch(placed) => self.work_on_batch(placed)?,
+            Job::Batch(boards) => self.work_on_batch(boards)?,
             Job::Open(board) => _ = self.work_on_board(board)?,
         }
         self.new_due = Instant::now() + started.elapsed();
@@ -121,58 +120,47 @@ impl<'a, 'b> Worker<'a, 'b> {
             Incoming::Records(records) => (records, None),
             Incoming::Boards(boards) => (Batch::of_boards(boards), None),
         };
-        let hashes = if self.shared.is_logged { checkpoint::hashes(&batch) } else { Vec::new() };
+        let is_logged = self.shared.logged_shard.is_some() && notes.is_some();
+        let hashes = if is_logged { hashes(&batch) } else { Vec::new() };
         let parsed = Parsed { batch, notes, hashes };
         self.shared.sequencer.lock().push(number, parsed, self.shared.queue)
     }
 
     /// Searches the boards of a batch together, and queues those that stay open.
-    fn work_on_batch(&mut self, Placed { start, batch, mut stored }: Placed) -> io::Result<()> {
+    fn work_on_batch(&mut self, Ticketed { ticket, batch }: Ticketed) -> io::Result<()> {
         let Shared { query, solver, limits, queue, .. } = *self.shared;
-        let is_wanted = |at: usize| !matches!(stored.get(at), Some(Some(it)) if it.is_final);
-        let wanted = (!stored.is_empty())
-            .then(|| batch.select((0..batch.len()).filter(|&at| is_wanted(at))));
-        let boards = &wanted.as_ref().unwrap_or(&batch).boards;
-        let mut found = query.search_batch(solver, boards, limits, &mut self.outcomes);
-        let hardness = self.hardness(boards);
+        let mut found = query.search_batch(solver, &batch.boards, limits, &mut self.outcomes);
+        let hardness = self.hardness(&batch.boards);
 
-        let mut results = ResultBatch::at(start);
+        let mut results = ResultBatch::at(ticket);
         let mut open = Vec::new();
-        let mut searched = 0..;
-        for (at, place) in (0..batch.len()).zip(start..) {
+        for (at, ticket) in (0..batch.len()).zip(ticket..) {
             let record = batch.get(at);
-            let own = stored.get(at).and_then(Option::as_ref);
-            let is_final = own.is_some_and(|stored| stored.is_final);
-            let searched = (!is_final).then(|| searched.next()).flatten().zip(record.board.ok());
-            let origin = match searched {
-                None => Ok(Origin::None),
-                Some((at, _)) if !found.is_empty() => {
+            let origin = match record.board {
+                Err(_) => Ok(Origin::Invalid),
+                Ok(_) if !found.is_empty() => {
                     found[at].take().map(|found| Origin::Alone(found.into())).ok_or(None)
                 }
-                Some((at, _)) if self.outcomes[at].status != Status::Unknown => {
+                Ok(_) if self.outcomes[at].status != Status::Unknown => {
                     Ok(Origin::Batch(&self.outcomes, at))
                 }
-                Some((at, board)) => {
+                Ok(board) => {
                     let outcome = self.outcomes.get(at, board, solver.options().edge);
                     outcome
                         .map(|outcome| Origin::Alone(Found::Outcome(outcome).into()))
                         .map_err(Some)
                 }
             };
+            let hardness = hardness.get(at).copied().filter(|_| record.board.is_ok());
             match origin {
-                Ok(origin) => {
-                    let hardness = searched.and_then(|(at, _)| hardness.get(at).copied());
-                    self.add(&mut results, record, own, origin, hardness);
-                }
+                Ok(origin) => self.add(&mut results, record, origin, hardness),
                 Err(search) => {
-                    let stored = vec![stored.get_mut(at).and_then(Option::take)];
-                    let placed = Placed { start: place, batch: batch.select([at]), stored };
-                    open.push(Open { placed, search });
-                    self.send(std::mem::replace(&mut results, ResultBatch::at(place + 1)))?;
+                    open.push(Open { ticket, batch: batch.select([at]), hardness, search });
+                    self.send(std::mem::replace(&mut results, ResultBatch::at(ticket + 1)))?;
                 }
             }
-            if results.error.is_some() {
-                self.send(std::mem::replace(&mut results, ResultBatch::at(place + 1)))?;
+            if results.rows.error.is_some() {
+                self.send(std::mem::replace(&mut results, ResultBatch::at(ticket + 1)))?;
             }
         }
         queue.add_open(open);
@@ -183,8 +171,8 @@ impl<'a, 'b> Worker<'a, 'b> {
     /// Searches a board for a slice, or if it is hard, for as long as no other waits. Gives the time.
     fn work_on_board(&mut self, open: Open) -> io::Result<Duration> {
         let Shared { query, solver, limits, queue, .. } = *self.shared;
-        let (had, Open { placed, search }) = (open.elapsed(), open);
-        let (record, is_hard) = (placed.batch.get(0), had >= FIRST_SLICE);
+        let (had, Open { ticket, batch, hardness, search }) = (open.elapsed(), open);
+        let (record, is_hard) = (batch.get(0), had >= FIRST_SLICE);
         let slice_end = if is_hard { had + had.min(LONGEST_SLICE) } else { FIRST_SLICE };
         let (mut has_had, mut meanwhile) = (had, Ok(()));
         let mut poll = |Progress { elapsed, left, proof, .. }| {
@@ -210,18 +198,12 @@ impl<'a, 'b> Worker<'a, 'b> {
         match result {
             Ok(found) if found.limit() == Some(Limit::Cancelled) => Err(ErrorKind::Interrupted)?,
             Ok(found) => {
-                let mut results = ResultBatch::at(placed.start);
-                if found.limit() == Some(Limit::Timeout) && limits.is_late() {
-                    results.cut_off.push(placed.start);
+                let mut results = ResultBatch::at(ticket);
+                let is_cut_off = found.limit() == Some(Limit::Timeout) && limits.is_late();
+                self.add(&mut results, record, Origin::Alone(found.into()), hardness);
+                if is_cut_off {
+                    results.rows.cut_off = results.rows.span().collect();
                 }
-                let hardness = results
-                    .cut_off
-                    .is_empty()
-                    .then(|| self.hardness(&placed.batch.boards).pop())
-                    .flatten();
-                let stored = placed.stored[0].as_ref();
-                let origin = Origin::Alone(found.into());
-                self.add(&mut results, record, stored, origin, hardness);
                 self.send(results)?;
             }
             Err(search) => {
@@ -229,7 +211,7 @@ impl<'a, 'b> Worker<'a, 'b> {
                     // Nobody asked it to stop, so it waits for memory that another board holds.
                     solver.release_while(|| std::thread::sleep(FIRST_SLICE / 10));
                 }
-                queue.set_aside(Open { placed, search: Some(search) });
+                queue.set_aside(Open { ticket, batch, hardness, search: Some(search) });
             }
         }
         Ok(has_had - had)
@@ -241,25 +223,27 @@ impl<'a, 'b> Worker<'a, 'b> {
         if is_wanted { hardness(boards, self.shared.solver.options().edge) } else { Vec::new() }
     }
 
-    /// Adds the result of a board to a result batch, unless the one that is `stored` says more.
+    /// Adds the result of a board to a result batch.
     #[inline(always)]
     fn add(
         &self,
         results: &mut ResultBatch,
         record: RecordRef,
-        stored: Option<&Stored>,
         origin: Origin,
         hardness: Option<f64>,
     ) {
         let edge = self.shared.solver.options().edge;
         let status = match &origin {
-            Origin::None => stored.map_or(Status::Invalid, |stored| stored.answer.status),
+            Origin::Invalid => Status::Invalid,
             Origin::Batch(outcomes, at) => outcomes[*at].status,
             Origin::Alone(found) => found.status(),
         };
-        results.tally.add(status);
+        results.rows.tally.add(status);
+        if let Some(shard) = self.shared.logged_shard {
+            results.rows.add_place(shard.place_of(record.index));
+        }
         if let Err(error) = record.board {
-            results.error = Some(error.clone());
+            results.rows.error = Some(error.clone());
         }
         let table = match &self.shared.form {
             Form::Rows(table) => table,
@@ -289,14 +273,11 @@ impl<'a, 'b> Worker<'a, 'b> {
             _ => {}
         }
         row.log10_nodes = hardness.or(row.log10_nodes);
-        match stored.and_then(|stored| stored.against(&row, results)) {
-            Some(text) => results.output.extend(text),
-            None => table.write(&row, &mut results.output),
-        }
+        table.write(&row, &mut results.rows.text);
     }
 
     fn send(&self, results: ResultBatch) -> io::Result<()> {
-        let is_taken = results.tally.total() == 0 || (self.out)(Message::Results(results));
+        let is_taken = results.boards() == 0 || (self.out)(Message::Results(results));
         is_taken.then_some(()).ok_or(ErrorKind::Interrupted.into())
     }
 }

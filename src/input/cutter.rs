@@ -9,11 +9,12 @@ use parking_lot::Mutex;
 
 use super::batch::Batch;
 use super::board_format::BoardFormat;
-use super::decode::{Bytes, Decoded, as_text};
+use super::decode::{Decoded, as_text};
 use super::detect::Hints;
 use super::error::InputError;
 use super::numbering::Notes;
 use super::parser::Parser;
+use super::unpack::{Bytes, WindowLimit};
 use crate::puzzle::Board;
 
 /// A file's first read is small, and each is twice the last, up to enough boards to fill the lanes.
@@ -62,7 +63,7 @@ impl Chunk {
 pub struct Chunks<'a> {
     files: Box<dyn Iterator<Item = (String, io::Result<Bytes<'a>>)> + Send + 'a>,
     format: Option<BoardFormat>,
-    memory: usize,
+    window: WindowLimit,
     cutter: Option<Cutter<'a>>,
     spares: Spares,
     pub(super) share_read: Box<dyn Fn() -> Option<f64> + Send>,
@@ -72,10 +73,10 @@ impl<'a> Chunks<'a> {
     pub fn new(
         files: impl Iterator<Item = (String, io::Result<Bytes<'a>>)> + Send + 'a,
         format: Option<BoardFormat>,
-        memory: usize,
+        window: WindowLimit,
     ) -> Self {
         let (files, share_read) = (Box::new(files), Box::new(|| None));
-        Self { files, format, memory, cutter: None, spares: Spares::default(), share_read }
+        Self { files, format, window, cutter: None, spares: Spares::default(), share_read }
     }
 
     fn open_next(&mut self) -> Option<Cutter<'a>> {
@@ -84,7 +85,7 @@ impl<'a> Chunks<'a> {
             name.to_ascii_lowercase().split('.').skip(1).any(|it| matches!(it, "csv" | "tsv"));
         Some(Cutter {
             file: name.into(),
-            text: bytes.and_then(|bytes| Decoded::new(bytes, self.memory)),
+            text: bytes.and_then(|bytes| Decoded::new(bytes, self.window)),
             parser: Parser::new(Hints { chosen: self.format, is_sheet, has_returns: false }),
             buffer: self.spares.lock().pop().unwrap_or_default(),
             filled: 0,

@@ -1,18 +1,17 @@
 //! From bytes as they were saved to UTF-8 whose lines end in a line feed.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
-use liblzma::read::XzDecoder;
 
-pub type Bytes<'a> = Box<dyn Read + Send + 'a>;
+use super::unpack::{Bytes, WindowLimit};
 
 /// Stands for a byte that is not UTF-8. No format allows it, except in titles and comments.
 pub const NOT_UTF8: char = '\x18';
 
 pub struct Decoded<'a> {
     bytes: Bytes<'a>,
+    window: WindowLimit,
     /// The carriage returns since the last other byte, of which the second is not passed on yet.
     returns: u8,
     /// Whether the first line ended with a carriage return, once it has ended.
@@ -20,27 +19,12 @@ pub struct Decoded<'a> {
 }
 
 impl<'a> Decoded<'a> {
-    /// Reads the first bytes. Unpacking may take `memory` bytes.
-    pub fn new(mut raw: Bytes<'a>, memory: usize) -> io::Result<Self> {
-        let mut magic = Vec::new();
-        raw.by_ref().take(4).read_to_end(&mut magic)?;
-        // A terminal must not be asked again after it has signalled the end.
-        let rest = if magic.len() < 4 { Box::new(io::empty()) } else { raw };
-        let raw = Cursor::new(magic.clone()).chain(rest);
-        let unpacked: Bytes = match magic[..] {
-            [0x1F, 0x8B, ..] => Box::new(MultiGzDecoder::new(raw)),
-            [0xFD, b'7', b'z', b'X'] => Box::new(XzDecoder::new_multi_decoder(raw)),
-            // The second is a skippable frame, with which pzstd begins.
-            [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => {
-                let mut decoder = zstd::Decoder::new(raw)?;
-                decoder.window_log_max(memory.max(1 << 20).ilog2().min(usize::BITS.min(32) - 1))?;
-                Box::new(decoder)
-            }
-            _ => Box::new(raw),
-        };
+    /// Reads the first bytes.
+    pub fn new(raw: Bytes<'a>, window: WindowLimit) -> io::Result<Self> {
+        let unpacked = window.unpack(raw)?;
         let mut text = DecodeReaderBytesBuilder::new();
         let bytes = Box::new(text.utf8_passthru(true).strip_bom(true).build(unpacked));
-        Ok(Self { bytes, returns: 0, has_returns: None })
+        Ok(Self { bytes, window, returns: 0, has_returns: None })
     }
 
     /// Turns CR, CR LF and the CR CR LF of a file that was converted twice into LF. The bytes are
@@ -65,7 +49,8 @@ impl Read for Decoded<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let room = buffer.len() - 1;
-            let count = self.bytes.read(&mut buffer[..room]).map_err(explain)?;
+            let count =
+                self.bytes.read(&mut buffer[..room]).map_err(|it| self.window.explain(it))?;
             let text = &buffer[..count];
             if self.has_returns.is_none() {
                 self.has_returns = memchr::memchr2(b'\r', b'\n', text).map(|at| text[at] == b'\r');
@@ -78,14 +63,6 @@ impl Read for Decoded<'_> {
                 return Ok(length);
             }
         }
-    }
-}
-
-fn explain(error: io::Error) -> io::Error {
-    if error.to_string().contains("too much memory") {
-        io::Error::other("its zstd window is larger than --memory: raise that, or unpack it first")
-    } else {
-        error
     }
 }
 

@@ -3,6 +3,7 @@
 use super::board_format::BoardFormat;
 use super::line::{is_markup, is_row_list};
 use super::sheet::Sheet;
+use super::table::BoardTable;
 use super::text::{could_be_row, is_blank, is_dotted, is_fence, is_integer, labelled_size, words};
 use super::tidy::Tidy;
 
@@ -16,6 +17,20 @@ pub struct Hints {
     pub is_sheet: bool,
     /// Whether its lines end with a carriage return, as a spreadsheet's do and ours do not.
     pub has_returns: bool,
+}
+
+/// Passes the header of a table of boards, if the first line that is not blank is one.
+pub fn find_table(tidy: &mut Tidy, hints: Hints) -> Option<BoardTable> {
+    let mut ahead = tidy.ahead();
+    while ahead.skip_blank() || ahead.skip_comment() {}
+    let line = ahead.scanner.head();
+    if hints.chosen.is_some() || is_json(line) {
+        return None;
+    }
+    let table = BoardTable::of(line)?;
+    ahead.scanner.take_line();
+    tidy.scanner = ahead.scanner;
+    Some(table)
 }
 
 /// Gives the format, and tells `tidy` of the sheet if it is a grid from a spreadsheet.

@@ -1,6 +1,7 @@
 //! What is wrong with input, and what is doubtful about it.
 
 use std::fmt::{self, Display};
+use std::io;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
@@ -27,6 +28,10 @@ impl InputError {
         Self { file: Arc::clone(file), ..self }
     }
 
+    pub(crate) fn with_advice(self, advice: impl Display) -> Self {
+        Self { cause: format!("{}; {advice}", self.cause), ..self }
+    }
+
     /// The name of the file, or `<stdin>`.
     pub fn file(&self) -> &str {
         &self.file
@@ -40,6 +45,12 @@ impl InputError {
     /// What is wrong there.
     pub fn cause(&self) -> &str {
         &self.cause
+    }
+}
+
+impl From<InputError> for io::Error {
+    fn from(error: InputError) -> Self {
+        Self::new(io::ErrorKind::InvalidData, error)
     }
 }
 

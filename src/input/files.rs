@@ -11,14 +11,14 @@ use same_file::Handle;
 
 use super::board_format::BoardFormat;
 use super::cutter::Chunks;
-use super::decode::Bytes;
 use super::error::{Warning, WarningHandler};
 use super::folder;
 use super::numbering::Numbering;
 use super::reader::Reader;
 use super::shard::Shard;
+use super::unpack::{Bytes, WindowLimit};
 use crate::files::is_stdin;
-use crate::search::DEFAULT_MEMORY;
+use crate::search::Options;
 
 /// Where boards come from.
 ///
@@ -39,6 +39,7 @@ pub struct Input {
     skipped: Vec<Warning>,
     format: Option<BoardFormat>,
     pub(crate) shard: Shard,
+    window: WindowLimit,
     on_warning: WarningHandler,
 }
 
@@ -61,8 +62,8 @@ impl Input {
                 files.push(path.clone());
             }
         }
-        let on_warning = WarningHandler::default();
-        Ok(Self { files, named, skipped, format: None, shard: Shard::WHOLE, on_warning })
+        let (window, on_warning) = Default::default();
+        Ok(Self { files, named, skipped, format: None, shard: Shard::WHOLE, window, on_warning })
     }
 
     /// Reads every file as `format`, where it would otherwise be detected for each.
@@ -73,6 +74,12 @@ impl Input {
     /// Keeps only one shard's boards. Their indices stay those of the whole input.
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard, ..self }
+    }
+
+    /// Makes unpacking count against the [memory](Options::memory_mib) of `options`, which is lowered
+    /// if a file needs much of it. A [`Run`](crate::corpus::Run) does this by itself.
+    pub fn within(self, options: &mut Options) -> Self {
+        Self { window: WindowLimit::take_from(options, &self.files), ..self }
     }
 
     /// Tells `handler` of the skipped files now, and of doubtful lines as they are read.
@@ -92,12 +99,12 @@ impl Input {
     /// Starts reading. A file that cannot be read gives one record with the error.
     pub fn records(self) -> Reader<'static> {
         let shard = self.shard;
-        let (chunks, numbering) = self.chunks(DEFAULT_MEMORY);
+        let (chunks, numbering) = self.chunks();
         Reader::of_chunks(chunks, numbering, shard)
     }
 
-    /// Starts reading, with `memory` bytes for unpacking. The parsing is left to the caller.
-    pub(crate) fn chunks(self, memory: usize) -> (Chunks<'static>, Numbering) {
+    /// Starts reading, and leaves the parsing to the caller.
+    pub(crate) fn chunks(self) -> (Chunks<'static>, Numbering) {
         let (size, read) = (self.size(), Arc::new(AtomicU64::new(0)));
         let counter = Arc::clone(&read);
         let open = move |path: PathBuf| {
@@ -109,7 +116,7 @@ impl Input {
                 }
             }
         };
-        let mut chunks = Chunks::new(self.files.into_iter().map(open), self.format, memory);
+        let mut chunks = Chunks::new(self.files.into_iter().map(open), self.format, self.window);
         chunks.share_read = Box::new(move || Some(read.load(Relaxed) as f64 / size? as f64));
         (chunks, Numbering::new(self.on_warning))
     }

@@ -54,6 +54,7 @@ fn leads_up(link: &Path) -> bool {
 
 /// Whether a file is a result file or its log.
 fn belongs_to_a_run(path: &Path) -> bool {
+    let is_log = |path: &Path| is_log(path).unwrap_or(false);
     is_log(&log_path(path)) || (path.extension().is_some_and(|it| it == "meta") && is_log(path))
 }
 
@@ -72,7 +73,11 @@ fn reason_to_skip(path: &Path) -> Option<&'static str> {
     } else if name.ends_with(".md") && !has_a_board(path) {
         Some("it is Markdown that holds no board")
     } else {
-        (holds_results(&start_of(path)) && !begins_with_boards(path)).then_some("it holds results")
+        // A table of ours may hold boards, but they are copies of others in its folder.
+        let start = start_of(path);
+        let is_table = start.starts_with("index,id,");
+        (is_table || (holds_results(&start) && !begins_with_boards(path)))
+            .then_some("it holds results")
     }
 }
 
@@ -93,7 +98,7 @@ fn begins_with_boards(path: &Path) -> bool {
     records(path).take(8).all(|record| record.board.is_ok())
 }
 
-/// Whether a file with this `start` is the output of `solve`, `count` or `inspect`.
+/// Whether a file with this `start` is the output of `solve`, `count` or `inspect`, other than CSV.
 fn holds_results(start: &str) -> bool {
     let is_json = start.starts_with("{\"index\":") && !start.contains("\"rows\"");
     let is_moves = |word: &str| word.chars().all(|letter| "UDLR".contains(letter));
@@ -104,7 +109,7 @@ fn holds_results(start: &str) -> bool {
         && others.all(|word| is_moves(word) || is_status(word));
     // The waiting results of a run by release 0.1.
     let is_pending = start.starts_with("{\"start\":");
-    start.starts_with("index,id,") || is_json || is_judge || is_pending
+    is_json || is_judge || is_pending
 }
 
 fn records(path: &Path) -> impl Iterator<Item = super::record::Record> {

@@ -5,8 +5,10 @@ use serde_json::value::RawValue;
 use super::batch::Batch;
 use super::error::InputError;
 use super::json;
+use super::line;
 use super::rectangle::{Clean, Rectangle};
 use super::scanner::Scanner;
+use super::table::NO_BOARD;
 use super::text::is_integer;
 use crate::puzzle::Board;
 
@@ -69,26 +71,35 @@ pub fn read(scanner: &mut Scanner, batch: &mut Batch) -> Result<(), InputError> 
 
 fn read_object(start: Scanner, batch: &mut Batch) -> serde_json::Result<usize> {
     let (mut id, mut rows, mut has_others, mut is_doubled) = (None, None, false, false);
+    let mut is_result = false;
     let length = json::read_object(start.rest, |name, value| match name {
-        "id" => is_doubled |= id.replace(value).is_some(),
-        "rows" => is_doubled |= rows.replace(value).is_some(),
-        _ => has_others = true,
+        "id" => is_doubled |= id.replace(value.get()).is_some(),
+        "rows" => is_doubled |= rows.replace(value.get()).is_some(),
+        _ => (has_others, is_result) = (true, is_result || name == "status"),
     })?;
-    let id = match id.map(RawValue::get).filter(|id| *id != "null") {
-        _ if is_doubled => Err("\"id\" or \"rows\" is given twice"),
-        Some(id) if !id.starts_with('"') && !is_integer(id) => {
-            Err("\"id\" must be a string or a whole number")
-        }
-        id => Ok(id.map(json::text)),
+    let [id, rows] = [id, rows].map(|value| value.filter(|value| *value != "null"));
+    // In a table of results, pandas may have made `7.0` of the id "7", or `true` of "true".
+    let is_id = |id: &str| {
+        id.starts_with('"') || is_integer(id) || (is_result && !id.starts_with(['[', '{']))
     };
-    let board = id.as_ref().map_err(|&cause| cause.into()).and_then(|_| read_rows(rows));
+    let board = match rows {
+        _ if is_doubled => Err("\"id\" or \"rows\" is given twice".into()),
+        Some(rows) if rows.starts_with('{') => {
+            Err("this is a table by columns: in pandas, save it with orient=\"records\"".into())
+        }
+        _ if !id.is_none_or(is_id) => Err("\"id\" must be a string or a whole number".into()),
+        None if is_result => Err(NO_BOARD.into()),
+        Some(rows) if rows.starts_with('"') => line::read_rows(&json::text(rows)),
+        _ => read_list(rows),
+    };
+    let id = id.filter(|id| is_id(id) && !is_doubled).map(json::text);
     batch.add(start.line, board.map_err(|cause| start.error(cause)));
-    batch.name(id.ok().flatten().as_deref(), has_others.then(|| &start.rest[..length]));
+    batch.name(id.as_deref(), has_others.then(|| &start.rest[..length]));
     Ok(length)
 }
 
-fn read_rows(list: Option<&RawValue>) -> Result<Board, String> {
-    let rows: Option<Vec<&RawValue>> = list.and_then(|list| serde_json::from_str(list.get()).ok());
+fn read_list(list: Option<&str>) -> Result<Board, String> {
+    let rows: Option<Vec<&RawValue>> = list.and_then(|list| serde_json::from_str(list).ok());
     let rows = rows.filter(|rows| rows.iter().all(|row| row.get().starts_with('"')));
     let rows = rows
         .ok_or("\"rows\" must be a list of strings")?

@@ -103,7 +103,8 @@ fn read_query(query: &str) -> Result<Board, String> {
     Ok(board)
 }
 
-fn read_rows(list: &str) -> Result<Board, String> {
+/// Rows between commas.
+pub fn read_rows(list: &str) -> Result<Board, String> {
     let rows =
         list.strip_suffix(',').unwrap_or(list).split(',').map(|row| row.trim_matches(is_blank));
     Board::from_rows(&rows.collect::<Vec<_>>()).map_err(|error| error.to_string())

@@ -6,6 +6,7 @@
 
 mod batch;
 mod board_format;
+pub mod csv;
 mod cutter;
 mod decode;
 mod detect;
@@ -25,18 +26,21 @@ mod rectangle;
 mod scanner;
 mod shard;
 mod sheet;
+mod table;
 pub mod text;
 mod tidy;
+mod unpack;
 mod writer;
 
 pub use batch::{Batch, RecordRef};
 pub use board_format::BoardFormat;
-pub use cutter::Chunk;
-pub use decode::{Bytes, Decoded, as_text};
+pub use cutter::{Chunk, Chunks};
+pub use decode::{Decoded, as_text};
 pub use error::{InputError, Warning};
 pub use files::Input;
 pub use numbering::{Notes, Numbering};
 pub use reader::{Reader, parse};
 pub use record::Record;
 pub use shard::{Shard, ShardError};
+pub use unpack::{Bytes, WindowLimit};
 pub use writer::BoardWriter;

@@ -3,17 +3,19 @@
 //! Between two steps its whole state is one small value, so parsing can go on in another thread.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use super::batch::Batch;
 use super::board_format::BoardFormat;
 use super::decode::binary_kind;
-use super::detect::{Hints, detect};
+use super::detect::{Hints, detect, find_table};
 use super::error::InputError;
 use super::line::{self, Page};
 use super::numbering::Notes;
 use super::rectangle::Clean;
 use super::scanner::Scanner;
 use super::sheet::Sheet;
+use super::table::BoardTable;
 use super::text::is_cell;
 use super::tidy::Tidy;
 use super::{grid, jsonl, judge};
@@ -29,6 +31,8 @@ pub struct Parser {
     is_inside_line: bool,
     format: Option<BoardFormat>,
     sheet: Option<Sheet>,
+    /// If the file is a table, it has no `format`.
+    table: Option<Arc<BoardTable>>,
     /// Of the last board.
     width: usize,
     has_boards: bool,
@@ -144,12 +148,19 @@ impl Parser {
 
     fn read_untidy(&mut self, tidy: &mut Tidy, batch: &mut Batch, notes: &mut Notes) {
         let start = tidy.scanner;
+        if let Some(table) = &self.table {
+            if !tidy.skip_comment() {
+                table.read(&mut tidy.scanner, batch);
+            }
+            return;
+        }
         let Some(format) = self.format else {
             if let Some(kind) = binary_kind(start.head()) {
                 self.add(1, Err(InputError::new(1, format_args!("this is {kind}"))), batch);
                 self.is_over = true;
             } else if !tidy.skip_comment() {
-                self.format = Some(detect(tidy, self.hints));
+                self.table = find_table(tidy, self.hints).map(Arc::new);
+                self.format = self.table.is_none().then(|| detect(tidy, self.hints));
             }
             return;
         };

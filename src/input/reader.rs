@@ -5,13 +5,12 @@ use std::io::Read;
 use super::batch::Batch;
 use super::board_format::BoardFormat;
 use super::cutter::Chunks;
-use super::decode::Bytes;
 use super::error::InputError;
 use super::numbering::Numbering;
 use super::record::Record;
 use super::shard::Shard;
+use super::unpack::{Bytes, WindowLimit};
 use crate::puzzle::Board;
-use crate::search::DEFAULT_MEMORY;
 
 /// Reads boards in bounded memory. A bad board is one [`Record`] with an error, and reading goes on
 /// at the next. For files and warnings, begin with an [`Input`](super::Input).
@@ -36,7 +35,7 @@ impl<'a> Reader<'a> {
     /// A reader that calls its stream `name` in errors. Without a `format`, it detects one.
     pub fn new(name: &str, bytes: impl Read + Send + 'a, format: Option<BoardFormat>) -> Self {
         let file = (name.into(), Ok(Box::new(bytes) as Bytes));
-        let chunks = Chunks::new([file].into_iter(), format, DEFAULT_MEMORY);
+        let chunks = Chunks::new([file].into_iter(), format, WindowLimit::Fixed);
         Self::of_chunks(chunks, Numbering::default(), Shard::WHOLE)
     }
 

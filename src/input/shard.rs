@@ -1,6 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 /// One of several equal shares of an input: `I/N` is the boards with `index % N == I - 1`.
 ///
 /// ```
@@ -8,7 +10,8 @@ use std::str::FromStr;
 /// assert!(shard.contains(1) && shard.contains(4) && !shard.contains(2));
 /// # Ok::<(), pusherboy::format::ShardError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Shard {
     number: u64,
     of: u64,
@@ -39,6 +42,12 @@ impl Shard {
         place.saturating_mul(self.of).saturating_add(self.number - 1)
     }
 
+    /// The place among the shard's own boards of the one with this `index`.
+    #[inline]
+    pub(crate) fn place_of(self, index: u64) -> u64 {
+        if self.of == 1 { index } else { index / self.of }
+    }
+
     /// How many of `total` boards are in the shard.
     pub(crate) fn share(self, total: u64) -> u64 {
         total.saturating_sub(self.number - 1).div_ceil(self.of)
@@ -51,6 +60,20 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Self, ShardError> {
         let (number, of) = text.split_once('/').ok_or(ShardError)?;
         Self::new(number.parse().or(Err(ShardError))?, of.parse().or(Err(ShardError))?)
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = ShardError;
+
+    fn try_from(text: String) -> Result<Self, ShardError> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
     }
 }
 

@@ -4,9 +4,10 @@
 
 use std::collections::VecDeque;
 
-use crate::corpus::{Read, Results};
 use crate::input::{Batch, RecordRef};
 use crate::puzzle::{EdgeRule, verify};
+use crate::results::Read;
+use crate::stored::{Lookup, StoredRun};
 
 /// The answers that must bear out a gap, unless it is known that results are missing.
 const WITNESSES: u64 = 16;
@@ -19,7 +20,7 @@ pub struct Aligner<B> {
     batches: B,
     /// The batch that is being paired, and any that have been looked at after it.
     ahead: VecDeque<Batch>,
-    pub results: Results,
+    pub results: Lookup,
     edge: EdgeRule,
     /// How many boards have no result, if that is known, and how many such have been passed.
     missing: Option<u64>,
@@ -30,9 +31,18 @@ pub struct Aligner<B> {
 }
 
 impl<B: Iterator<Item = Batch>> Aligner<B> {
-    pub fn new(batches: B, results: Results, edge: EdgeRule, missing: Option<u64>) -> Self {
+    pub fn new(batches: B, results: StoredRun, edge: EdgeRule, missing: Option<u64>) -> Self {
         let (ahead, left_out, gap) = Default::default();
-        Self { batches, ahead, results, edge, missing, left_out, gap, credit: CREDIT }
+        Self {
+            batches,
+            ahead,
+            results: Lookup::new(results),
+            edge,
+            missing,
+            left_out,
+            gap,
+            credit: CREDIT,
+        }
     }
 
     fn result_of(&mut self, at: usize, index: u64) -> Option<Read> {

@@ -4,11 +4,11 @@ use std::io;
 
 use super::aligner::Aligner;
 use super::verdict::{Verdict, judge};
-use crate::corpus::Results;
 use crate::input::{Reader, Record};
 use crate::puzzle::EdgeRule;
 use crate::results::Answer;
 use crate::search::Solver;
+use crate::stored::StoredRun;
 
 /// A board whose verdict is not [right](Verdict::is_right), or a result that has no board.
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ pub struct Checked {
 /// ```
 pub fn check(
     boards: Reader,
-    results: Results,
+    results: StoredRun,
     edge: EdgeRule,
     solver: Option<&Solver>,
     mut each: impl FnMut(Checked) -> io::Result<()>,

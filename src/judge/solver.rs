@@ -9,10 +9,9 @@ use super::aligner::Aligner;
 use super::process::{self, Bounds, Ran};
 use super::usage::Usage;
 use super::verdict::Verdict;
-use crate::corpus::Read;
 use crate::input::{Batch, BoardFormat, BoardWriter};
 use crate::puzzle::{Board, EdgeRule, verify};
-use crate::results::AnswerReader;
+use crate::results::{AnswerReader, Read};
 use crate::search::{Cancel, Status};
 
 /// For the tiny boards on which a solver's habits are tried.

@@ -2,10 +2,9 @@
 
 use fearless_simd::Level;
 
-use crate::corpus::Read;
 use crate::input::Batch;
 use crate::puzzle::{EdgeRule, Solution, VerifyError, first_wrong, verify};
-use crate::results::Answer;
+use crate::results::{Answer, Read};
 use crate::search::{Outcome, Status};
 
 /// What a solver achieved on one board, from the best to the worst.

@@ -1,6 +1,6 @@
 //! A result that has been read.
 
-use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_json::Value;
@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::row::{Column, Rank, Row};
 use super::table::{ResultFormat, Table};
 use super::value::spreadsheet_text;
-use crate::input::json;
 use crate::input::text::excerpt;
+use crate::input::{InputError, json};
 use crate::puzzle::{Cell, EdgeRule, Solution};
 use crate::search::{Conclusion, Detail, Outcome, Status};
 
@@ -17,6 +17,8 @@ use crate::search::{Conclusion, Detail, Outcome, Status};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Answer {
+    /// The file that it stands in, which may be the log of a result file.
+    pub file: Arc<str>,
     /// The line on which it begins, from 1.
     pub line: u64,
     /// The board that it is for, if it says.
@@ -31,76 +33,130 @@ pub struct Answer {
     pub solution: Option<Solution>,
     /// Of a result of ours without an answer: its reason, or its limit and its best game.
     pub outcome: Option<Box<Outcome>>,
+    /// If it is a count.
+    pub(crate) routes: Option<u128>,
     pub(crate) rank: Rank,
-    /// Its lines, and where they are in the text.
+    /// Its lines. Whoever passes a result on copies these, since a [`Row`] does not hold all of it.
     pub(crate) text: Vec<u8>,
-    pub(crate) bytes: Range<u64>,
 }
 
 impl Answer {
-    pub(super) fn of(row: Row, line: u64) -> Result<Self, String> {
+    pub(super) fn of(
+        row: &mut Row,
+        file: &Arc<str>,
+        line: u64,
+        text: Vec<u8>,
+    ) -> Result<Self, String> {
         let (status, rank) = (row.status(), row.rank());
-        let outcome = (status != Status::Solved && row.nodes.is_some()).then(|| outcome(&row));
+        let outcome = (status != Status::Solved && row.nodes.is_some()).then(|| outcome(row));
         let solution = match (status, row.row.zip(row.col)) {
             // An empty field is also the moves of a board with no blocks.
             (Status::Solved, Some((start_row, col))) => {
-                Some(Solution::new(Cell::new(start_row, col), row.moves.unwrap_or_default().into()))
+                let moves = row.moves.take().unwrap_or_default();
+                Some(Solution::new(Cell::new(start_row, col), moves.into()))
             }
             (Status::Solved, None) if row.routes.is_none() => {
                 return Err("an answer needs a row, a col and moves".into());
             }
             _ => None,
         };
-        let Row { index, edge, id, .. } = row;
-        let id = id.map(String::from);
+        let Row { index, edge, routes, .. } = *row;
+        let file = Arc::clone(file);
+        let id = row.id.take().map(String::from);
         let outcome = outcome.flatten().map(Box::new);
-        let (text, bytes) = Default::default();
-        Ok(Self { line, index, id, edge, status, solution, outcome, rank, text, bytes })
+        Ok(Self { file, line, index, id, edge, status, solution, outcome, routes, rank, text })
     }
 
-    /// Whether it has another id than this. CSV escapes an id, and a spreadsheet rounds a number.
+    /// An error about its line.
+    pub(crate) fn error(&self, cause: impl std::fmt::Display) -> InputError {
+        InputError::new(self.line, cause).in_file(&self.file)
+    }
+
+    /// Whether it and another result for its board cannot both be true.
+    pub(crate) fn contradicts(&self, other: &Self) -> bool {
+        self.status != other.status && ![self.status, other.status].contains(&Status::Unknown)
+    }
+
+    /// Takes in a `later` row of `table` for its board. Gives whether that has changed it.
+    pub(crate) fn improve(&mut self, mut later: Self, table: &Table) -> bool {
+        let is_better = self.status == Status::Unknown && later.rank > self.rank;
+        if is_better {
+            std::mem::swap(self, &mut later);
+        }
+        // A board that was cut off has no estimate, though its game may stay the best.
+        let estimate = later.outcome.and_then(|outcome| outcome.log10_nodes());
+        if let Some((own, estimate)) = self.outcome.as_mut().zip(estimate)
+            && own.status() == Status::Unknown
+            && own.log10_nodes().is_none()
+            && let Some(detail) = &mut own.detail
+        {
+            detail.log10_nodes = Some(estimate).into();
+            table.add_estimate(&mut self.text, estimate);
+            return true;
+        }
+        is_better
+    }
+
+    /// Whether it has another id than this, even allowing for what we and other programs do to ids.
     pub(crate) fn contradicts_id(&self, id: Option<&str>) -> bool {
         let Some((own, id)) = self.id.as_deref().zip(id).filter(|(own, id)| own != id) else {
             return false;
         };
-        let number = |text: &str| text.trim_start_matches('\'').replace(',', ".").parse::<f64>();
-        let is_rounded =
-            |own: f64, id: f64| own == id || (id > 1e11 && (own / id - 1.0).abs() < 1e-2);
-        own != spreadsheet_text(id)
-            && !matches!((number(own), number(id)), (Ok(own), Ok(id)) if is_rounded(own, id))
+        // Either side may have been through a table.
+        let [own, id] = [own, id].map(spreadsheet_text);
+        let [own, id] = [&own, &id].map(|text| text.trim_start_matches('\'').trim());
+        let number = |text: &str| text.replace(',', ".").parse::<f64>().ok();
+        // A spreadsheet shows three digits of a number with twelve, and keeps fifteen of any other.
+        let is_rounded = |(own, id): (f64, f64)| {
+            own == id || (own / id - 1.0).abs() < if id.abs() >= 1e11 { 1e-2 } else { 1e-14 }
+        };
+        let truth = |text: &str| match &*text.to_ascii_lowercase() {
+            "true" | "t" => Some(true),
+            "false" | "f" => Some(false),
+            _ => None,
+        };
+        own != id
+            && !number(own).zip(number(id)).is_some_and(is_rounded)
+            && truth(own).is_none_or(|own| Some(own) != truth(id))
     }
 }
 
 /// Reads a field. One that we can do without is dropped if it cannot be read.
+#[inline]
 pub(super) fn read_field(row: &mut Row, column: Column, text: &str) -> Result<(), String> {
     use Column::{Col, Edge, Index, Moves, Status};
+    let is_needed = matches!(column, Index | Status | Edge | Column::Row | Col | Moves);
+    read_field_exactly(row, column, text).or_else(|it| if is_needed { Err(it) } else { Ok(()) })
+}
+
+#[inline]
+pub(super) fn read_field_exactly(row: &mut Row, column: Column, text: &str) -> Result<(), String> {
     let text = if column == Column::Id { text } else { text.trim_ascii() };
-    // R writes NA for an empty field.
-    if text.is_empty() || text == "NA" || row.read(column, text) {
+    // R writes NA for an empty field. Boards and lists of routes are long, and no reader needs them.
+    let is_passed =
+        text.is_empty() || text == "NA" || matches!(column, Column::Rows | Column::List);
+    if is_passed || row.read(column, text) {
         return Ok(());
     }
     let stray = text.chars().enumerate().find(|(_, letter)| !"UDLRudlr".contains(*letter));
-    match (column, stray) {
-        (Moves, Some((at, letter))) => {
-            Err(format!("move {} is {letter:?}, not U, D, L or R", at + 1))
+    Err(match (column, stray) {
+        (Column::Moves, Some((at, letter))) => {
+            format!("move {} is {letter:?}, not U, D, L or R", at + 1)
         }
-        (Index | Status | Edge | Column::Row | Col, _) => {
-            Err(format!("{} is no {} of a result", excerpt(text), column.name()))
-        }
-        _ => Ok(()),
-    }
+        _ => format!("{} is no {} of a result", excerpt(text), column.name()),
+    })
 }
 
-pub(super) fn read_json(text: &str) -> Result<Row<'static>, String> {
-    let (mut row, mut read) = (Row::default(), Ok(()));
+pub(super) fn read_json(text: &str, row: &mut Row) -> Result<(), String> {
+    let mut read = Ok(());
     let length = json::read_object(text, |name, value| {
         if let Some(column) = Column::named(name).filter(|_| read.is_ok() && value.get() != "null")
         {
-            read = read_field(&mut row, column, &json::text(value.get()));
+            read = read_field(row, column, &json::text(value.get()));
         }
     });
     match text[length.map_err(|error| json::cause(&error, text))?..].trim() {
-        "" => read.map(|()| row),
+        "" => read,
         rest => Err(format!("the result is followed by {}", excerpt(rest))),
     }
 }
@@ -139,7 +195,8 @@ impl Serialize for Outcome {
 
 impl<'de> Deserialize<'de> for Outcome {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let row = read_json(&Value::deserialize(from)?.to_string()).map_err(de::Error::custom)?;
+        let mut row = Row::default();
+        read_json(&Value::deserialize(from)?.to_string(), &mut row).map_err(de::Error::custom)?;
         let cause =
             "an outcome has nodes, and is unsolvable, solved with moves or unknown with a limit";
         outcome(&row).ok_or(de::Error::custom(cause))

@@ -1,27 +1,26 @@
-//! The lines of a file of results, with their places in it.
+//! The lines of a file of results.
 
 use std::io::{self, BufRead, BufReader, Read};
 
 use crate::input::text::{is_blank, is_fence};
 use crate::input::{Bytes, as_text};
 
-/// More than any result can take, even with the longest `id` written as escapes.
+/// Keeps endless input from filling the memory. It is more than any result but a list of routes takes.
 pub const MAX_RESULT: usize = 8 << 20;
+/// How our own JSON begins. Such a line may be of any length.
+const OWN_START: &[u8] = b"{\"index\":";
 
 #[derive(Default)]
 pub struct Lines<'a> {
     bytes: Option<BufReader<Bytes<'a>>>,
     /// The error that has ended the input, until it is reported.
     pub failure: Option<io::Error>,
-    /// The last line read, its number, and the bytes up to its end.
+    /// The last line read, its number, and the bytes before it.
     pub last: String,
     pub number: u64,
-    pub end: u64,
+    pub offset: u64,
     /// Whether that line is to be given again.
     pub is_unread: bool,
-    /// Whether a result has ended as if its writer had died: too early, or in the zeros that a power
-    /// cut leaves.
-    pub is_torn: bool,
     /// Whether a comment is a line like any other.
     pub is_strict: bool,
 }
@@ -40,19 +39,14 @@ impl<'a> Lines<'a> {
         let Some(bytes) = self.bytes.as_mut().filter(|_| !self.is_unread) else {
             return std::mem::take(&mut self.is_unread);
         };
+        self.offset += self.last.len() as u64;
         let mut line = std::mem::take(&mut self.last).into_bytes();
         line.clear();
-        self.failure = bytes.take(MAX_RESULT as u64).read_until(b'\n', &mut line).err();
-        self.is_torn |=
-            line.last().is_some_and(|&it| it != b'\n') || memchr::memchr(0, &line).is_some();
-        if line.len() == MAX_RESULT {
-            self.failure = Some(io::Error::other("a line has no end in 8 MiB"));
-        }
+        self.failure = read_line(bytes, &mut line).err();
         as_text(&mut line);
         self.last = String::from_utf8(line).expect("it has been made UTF-8");
         self.bytes.take_if(|_| self.failure.is_some() || self.last.is_empty());
         self.number += 1;
-        self.end += self.last.len() as u64;
         self.bytes.is_some()
     }
 
@@ -60,11 +54,27 @@ impl<'a> Lines<'a> {
     pub fn read_filled(&mut self) -> bool {
         while self.read() {
             let text = self.last.trim_start_matches(|c| is_blank(c) || c == ',' || c == ';');
-            let is_comment = self.last.trim_start().starts_with('#') || is_fence(text);
-            if !text.is_empty() && (self.is_strict || !is_comment) {
+            let is_comment = || self.last.trim_start().starts_with('#') || is_fence(text);
+            if !text.is_empty() && (self.is_strict || !is_comment()) {
                 return true;
             }
         }
         false
+    }
+
+    /// Whether the last line read has its line feed.
+    pub fn is_whole(&self) -> bool {
+        self.last.ends_with('\n')
+    }
+}
+
+fn read_line(bytes: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
+    bytes.take(MAX_RESULT as u64).read_until(b'\n', line)?;
+    if line.len() < MAX_RESULT || line.ends_with(b"\n") {
+        Ok(())
+    } else if line.starts_with(OWN_START) {
+        bytes.read_until(b'\n', line).map(drop)
+    } else {
+        Err(io::Error::other("a line has no end in 8 MiB"))
     }
 }

@@ -8,7 +8,7 @@ mod table;
 mod value;
 
 pub use answer::Answer;
-pub use reader::AnswerReader;
+pub use reader::{AnswerReader, Ending, Read};
 pub use row::Row;
 pub use table::{ResultFormat, Table, write_answer};
 pub use value::spreadsheet_text;

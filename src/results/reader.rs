@@ -1,17 +1,21 @@
 //! Reading results, ours or another solver's, in any format.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::answer::{Answer, read_field, read_json};
+use super::answer::{Answer, read_field, read_field_exactly, read_json};
 use super::lines::{Lines, MAX_RESULT};
 use super::row::{Column, Row};
-use super::table::{ResultFormat, Table, write_judge};
+use super::table::{ResultFormat, Table};
 use crate::files::is_stdin;
+use crate::input::csv::{Heading, has_odd_quotes};
 use crate::input::text::{excerpt, is_blank, is_integer, words};
-use crate::input::{Decoded, InputError, as_text};
-use crate::search::{DEFAULT_MEMORY, Status};
+use crate::input::{Decoded, InputError, WindowLimit};
+use crate::search::Status;
+
+/// A result, or why the text in its place is none.
+pub type Read = Result<Answer, InputError>;
 
 /// Reads results in any format, which it detects.
 ///
@@ -24,37 +28,71 @@ use crate::search::{DEFAULT_MEMORY, Status};
 #[derive(Default)]
 pub struct AnswerReader<'a> {
     name: Arc<str>,
-    pub(crate) lines: Lines<'a>,
-    pub(crate) format: Option<ResultFormat>,
-    /// Of CSV: its first line, what that names, and a buffer for the fields of a row.
-    pub(crate) header: String,
+    lines: Lines<'a>,
+    format: Option<ResultFormat>,
+    csv: Option<Csv>,
+    /// Whether a field that cannot be read is an error, even if we can do without it.
+    is_exact: bool,
+    /// The bytes before the last result.
+    offset: u64,
+    ending: Ending,
+}
+
+/// What the first line of CSV says.
+struct Csv {
+    line: String,
+    heading: Heading,
     columns: Vec<Option<Column>>,
-    csv: Option<Box<csv_core::Reader>>,
-    fields: Vec<u8>,
+}
+
+/// How the text of a result ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Ending {
+    #[default]
+    Whole,
+    /// With the file, before its last line feed. That is how a writer leaves it that dies.
+    Torn,
+    /// With the file, after so many line breaks in a quote. It may be torn, or have a stray quote.
+    InQuote(u64),
 }
 
 impl<'a> AnswerReader<'a> {
     /// A reader that calls its stream `name` in errors.
-    pub fn new(name: &str, bytes: impl Read + Send + 'a) -> Self {
-        match Decoded::new(Box::new(bytes), DEFAULT_MEMORY) {
-            Ok(text) => Self::of_text(name, text),
-            Err(error) => {
-                Self { name: name.into(), lines: Lines::failed(error), ..Self::default() }
-            }
-        }
+    pub fn new(name: &str, bytes: impl io::Read + Send + 'a) -> Self {
+        Self::unpacking(name, bytes, WindowLimit::Fixed)
     }
 
     /// A reader of a file; `-` is standard input.
     pub fn open(path: &Path) -> io::Result<Self> {
-        if is_stdin(path) {
-            return Ok(Self::new("<stdin>", io::stdin()));
-        }
-        Ok(Self::new(&path.display().to_string(), fs_err::File::open(path)?))
+        Self::open_unpacking(path, WindowLimit::Fixed)
     }
 
-    /// A reader of text as we write it, in which the places of results are those in the file.
-    pub(crate) fn of_text(name: &str, text: impl Read + Send + 'a) -> Self {
-        Self { name: name.into(), lines: Lines::new(text), ..Self::default() }
+    pub(crate) fn open_unpacking(path: &Path, window: WindowLimit) -> io::Result<Self> {
+        if is_stdin(path) {
+            return Ok(Self::unpacking("<stdin>", io::stdin(), window));
+        }
+        Ok(Self::unpacking(&path.display().to_string(), fs_err::File::open(path)?, window))
+    }
+
+    pub(crate) fn unpacking(
+        name: &str,
+        bytes: impl io::Read + Send + 'a,
+        window: WindowLimit,
+    ) -> Self {
+        let lines = Decoded::new(Box::new(bytes), window).map_or_else(Lines::failed, Lines::new);
+        Self { name: name.into(), lines, ..Self::default() }
+    }
+
+    /// A reader of text as we write it, and of nothing else. Its offsets are those of the bytes.
+    pub(crate) fn exact(name: &str, text: impl io::Read + Send + 'a) -> Self {
+        Self { name: name.into(), lines: Lines::new(text), is_exact: true, ..Self::default() }
+            .strict()
+    }
+
+    /// The same for rows of `table` that have no header before them.
+    pub(crate) fn of_rows(name: &str, text: impl io::Read + Send + 'a, table: &Table) -> Self {
+        let csv = Csv::of(&table.header());
+        Self { format: Some(table.format), csv, ..Self::exact(name, text) }
     }
 
     /// Makes it refuse what a contest's judge would: comments, and moves in lower case.
@@ -63,10 +101,36 @@ impl<'a> AnswerReader<'a> {
         self
     }
 
+    /// Keeps damage to the first line from hiding the `format` of the others. CSV needs that line.
+    pub(crate) fn expecting(self, format: ResultFormat) -> Self {
+        Self { format: Some(format).filter(|&format| format != ResultFormat::Csv), ..self }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The format and the header, once they have been read.
+    pub(crate) fn layout(&self) -> Option<(ResultFormat, &str)> {
+        Some((self.format?, self.csv.as_ref().map_or("", |csv| &csv.line)))
+    }
+
     /// Whether the rows of `table` can be added to those that have been read.
     pub(crate) fn has_layout(&self, table: &Table) -> bool {
-        self.format == Some(table.format)
-            && self.header.trim_matches(is_blank) == table.header().trim_end()
+        let header = table.header();
+        self.layout().is_some_and(|(format, own)| {
+            format == table.format && own.trim_matches(is_blank) == header.trim_end()
+        })
+    }
+
+    /// The bytes before the last result.
+    pub(crate) fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// Of the last result.
+    pub(crate) fn ending(&self) -> Ending {
+        self.ending
     }
 
     /// An error about a line of this stream.
@@ -76,31 +140,17 @@ impl<'a> AnswerReader<'a> {
 
     /// Tells the format from the first line.
     fn detect(&mut self) -> ResultFormat {
-        let names = |separator| {
-            let names = self
-                .lines
-                .last
-                .split(separator)
-                .map(|it| it.trim_matches(|c| is_blank(c) || c == '"'));
-            names.map(|name| Column::named(&name.to_ascii_lowercase())).collect::<Vec<_>>()
-        };
-        let has_status = |separator: &char| names(*separator).contains(&Some(Column::Status));
-        if self.lines.last.trim_start().starts_with('{') {
+        if self.lines.last.trim_start().trim_start_matches('[').starts_with('{') {
             return ResultFormat::Jsonl;
         }
-        let Some(separator) = [',', ';', '\t'].into_iter().find(has_status) else {
-            return ResultFormat::Judge;
-        };
-        self.columns = names(separator);
-        self.header = self.lines.last.clone();
-        self.csv = Some(csv_core::ReaderBuilder::new().delimiter(separator as u8).build().into());
-        ResultFormat::Csv
+        // A header that is torn must not pass for one with fewer columns.
+        self.csv = Csv::of(&self.lines.last).filter(|_| self.lines.is_whole() || !self.is_exact);
+        if self.csv.is_some() { ResultFormat::Csv } else { ResultFormat::Judge }
     }
 
     /// Row, column and moves, on one to three lines. A board with no blocks has no moves.
-    fn read_judge(&mut self) -> Result<Row<'static>, String> {
-        let (mut row, mut found, mut has_no_start) = (Row::default(), 0, true);
-        let first_line = self.lines.number;
+    fn read_judge(&mut self, row: &mut Row, text: &mut Vec<u8>) -> Result<(), String> {
+        let (mut found, mut has_no_start) = (0, true);
         loop {
             for word in words(&self.lines.last) {
                 match found {
@@ -113,7 +163,7 @@ impl<'a> AnswerReader<'a> {
                     0 | 1 if word == "-1" && has_no_start => {}
                     0 | 1 => {
                         has_no_start = false;
-                        read_field(&mut row, [Column::Row, Column::Col][found], word)?;
+                        read_field(row, [Column::Row, Column::Col][found], word)?;
                     }
                     2 if has_no_start => row.status = word.parse().ok(),
                     2 if self.lines.is_strict && word.contains(char::is_lowercase) => {
@@ -122,18 +172,12 @@ impl<'a> AnswerReader<'a> {
                             excerpt(word)
                         ));
                     }
-                    2 => read_field(&mut row, Column::Moves, word)?,
+                    2 => read_field(row, Column::Moves, word)?,
                     _ => return Err(format!("the answer is followed by {}", excerpt(word))),
                 }
                 found += 1;
             }
-            if found == 3 {
-                break;
-            } else if !self.lines.read_filled() {
-                self.lines.is_torn |= self.lines.number <= first_line + 2;
-                break;
-            } else if found == 2 && words(&self.lines.last).next().is_some_and(is_integer) {
-                self.lines.is_unread = true;
+            if found == 3 || !self.read_more_of_judge(found, text) {
                 break;
             }
         }
@@ -141,73 +185,104 @@ impl<'a> AnswerReader<'a> {
             None | Some(Status::Solved) if has_no_start => {
                 Err("expected unsolvable, unknown or invalid after -1 -1".into())
             }
-            _ => Ok(row),
+            _ => Ok(()),
         }
     }
 
-    /// A row of CSV, whose `text` so far is the last line. Quotes may hold line breaks.
-    fn read_csv(&mut self, text: &mut Vec<u8>) -> Result<Row<'static>, String> {
-        let quotes = |text: &[u8]| text.iter().filter(|&&byte| byte == b'"').count();
-        let mut is_open = quotes(text) % 2 == 1;
-        while is_open && text.len() < MAX_RESULT && self.lines.read() {
-            is_open ^= quotes(self.lines.last.as_bytes()) % 2 == 1;
-            text.extend(self.lines.last.as_bytes());
+    /// Adds the next line to the `text` of a result of which so many words are `found`. Gives `false`
+    /// if the result has no more.
+    fn read_more_of_judge(&mut self, found: usize, text: &mut Vec<u8>) -> bool {
+        let last = self.lines.number;
+        let has_next = self.lines.read_filled();
+        let has_empty_moves = found == 2 && self.lines.number > last + 1;
+        let next = words(&self.lines.last).next().unwrap_or_default();
+        // The start of the next result may be torn too early to read as a number.
+        let is_torn_start = has_empty_moves && self.is_exact && !self.lines.is_whole();
+        if has_next && !(found == 2 && is_integer(next)) && !is_torn_start {
+            self.add_line(text);
+            return true;
         }
-        self.lines.is_torn |= is_open;
-        text.extend((!text.ends_with(b"\n")).then_some(b'\n'));
-        let csv = self.csv.as_mut().expect("it has a header");
-        let mut ends = vec![0; self.columns.len()];
-        self.fields.resize(text.len(), 0);
-        let (result, _, _, count) = csv.read_record(text, &mut self.fields, &mut ends);
-        if result != csv_core::ReadRecordResult::Record || count != ends.len() {
-            csv.reset();
-            return Err("the row does not fit the header".into());
+        self.lines.is_unread = has_next;
+        if has_empty_moves {
+            text.push(b'\n');
+        } else if !has_next {
+            self.ending = Ending::Torn;
         }
-        let fields = as_text(&mut self.fields[..ends[count - 1]]);
-        let mut row = Row::default();
-        let mut start = 0;
-        for (column, end) in self.columns.iter().zip(ends) {
-            let field = &fields[std::mem::replace(&mut start, end)..end];
-            column.map_or(Ok(()), |column| read_field(&mut row, column, field))?;
-        }
-        Ok(row)
+        false
     }
 
-    fn read(&mut self) -> Option<Result<Answer, InputError>> {
+    fn read_csv(&mut self, row: &mut Row, text: &mut Vec<u8>) -> Result<(), String> {
+        let (mut is_open, mut breaks) = (has_odd_quotes(&self.lines.last), 0);
+        while is_open && self.lines.is_whole() && text.len() < MAX_RESULT {
+            breaks += 1;
+            if self.lines.read() {
+                is_open ^= has_odd_quotes(&self.lines.last);
+                self.add_line(text);
+            }
+        }
+        if breaks > 0 && !self.lines.is_whole() {
+            self.ending = Ending::InQuote(breaks);
+        }
+        let Csv { heading, columns, .. } = self.csv.as_ref().expect("it has a header");
+        heading.split(text, |column, field| match columns[column] {
+            Some(column) if self.is_exact => read_field_exactly(row, column, field),
+            Some(column) => read_field(row, column, field),
+            None => Ok(()),
+        })
+    }
+
+    /// Adds the last line read to the `text` of a result.
+    #[inline]
+    fn add_line(&mut self, text: &mut Vec<u8>) {
+        text.extend(self.lines.last.as_bytes());
+        if !self.lines.is_whole() {
+            text.push(b'\n');
+            self.ending = Ending::Torn;
+        }
+    }
+
+    fn read(&mut self) -> Option<Read> {
+        self.ending = Ending::Whole;
         self.lines.read_filled().then_some(())?;
         let Some(format) = self.format else {
             self.format = Some(self.detect());
-            self.lines.is_unread = self.format != Some(ResultFormat::Csv);
+            self.lines.is_unread = self.csv.is_none();
             return self.read();
         };
-        let line = self.lines.number;
-        let start = self.lines.end - self.lines.last.len() as u64;
-        let mut text = Vec::new();
-        let row = match format {
-            ResultFormat::Judge => self.read_judge().inspect(|row| write_judge(row, &mut text)),
-            ResultFormat::Jsonl => {
-                text = [self.lines.last.trim_matches(is_blank), "\n"].concat().into();
-                read_json(self.lines.last.trim_matches(is_blank))
-            }
-            ResultFormat::Csv => {
-                text = self.lines.last.clone().into();
-                self.read_csv(&mut text)
-            }
+        let (line, mut row, mut text) = (self.lines.number, Row::default(), Vec::new());
+        self.offset = self.lines.offset;
+        self.add_line(&mut text);
+        let read = match format {
+            ResultFormat::Judge => self.read_judge(&mut row, &mut text),
+            ResultFormat::Jsonl => match self.lines.last.trim_matches(is_blank) {
+                list if list.starts_with('[') => Err(LIST.into()),
+                object => read_json(object, &mut row),
+            },
+            ResultFormat::Csv => self.read_csv(&mut row, &mut text),
         };
-        let end =
-            self.lines.end - if self.lines.is_unread { self.lines.last.len() as u64 } else { 0 };
-        let answer = row.and_then(|row| Answer::of(row, line)).map_err(|it| self.error(line, it));
-        Some(answer.map(|answer| Answer { text, bytes: start..end, ..answer }))
+        let answer = read.and_then(|()| Answer::of(&mut row, &self.name, line, text));
+        Some(answer.map_err(|cause| self.error(line, cause)))
+    }
+}
+
+const LIST: &str = "expected one result a line, found a list: in pandas, save with lines=True";
+
+impl Csv {
+    fn of(line: &str) -> Option<Self> {
+        let heading = Heading::of(line, Column::Status.name())?;
+        let columns = heading.names.iter().map(|name| Column::named(name)).collect();
+        Some(Self { line: line.into(), heading, columns })
     }
 }
 
 impl Iterator for AnswerReader<'_> {
-    type Item = Result<Answer, InputError>;
+    type Item = Read;
 
-    fn next(&mut self) -> Option<Self::Item> {
+    fn next(&mut self) -> Option<Read> {
         let answer = self.read();
+        let Some(failure) = self.lines.failure.take() else { return answer };
         // A result that ran into a failure may be cut short, so the failure takes its place.
-        let failure = self.lines.failure.take().map(|error| format!("cannot read: {error}"));
-        failure.map(|cause| Err(self.error(self.lines.number.max(1), cause))).or(answer)
+        self.ending = Ending::Whole;
+        Some(Err(self.error(self.lines.number.max(1), format_args!("cannot read: {failure}"))))
     }
 }

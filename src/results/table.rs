@@ -76,6 +76,28 @@ impl Table {
         self.format != ResultFormat::Judge
     }
 
+    /// Adds `log10_nodes` to the `text` of a row that lacks it, and keeps every byte that is there.
+    pub fn add_estimate(&self, text: &mut Vec<u8>, log10_nodes: f64) {
+        let mut field = Vec::new();
+        let at = if self.format == ResultFormat::Csv {
+            log10_nodes.write(&mut field, true);
+            let mut is_quoted = false;
+            let mut commas = (0..text.len()).filter(|&at| {
+                is_quoted ^= text[at] == b'"';
+                text[at] == b',' && !is_quoted
+            });
+            let column = self.columns.iter().position(|&column| column == Log10Nodes);
+            column.and_then(|column| commas.nth(column))
+        } else {
+            let row = Row { log10_nodes: Some(log10_nodes), ..Row::default() };
+            row.write(Log10Nodes, &mut field, false);
+            text.iter().rposition(|&byte| byte == b'}')
+        };
+        if let Some(at) = at {
+            text.splice(at..at, field);
+        }
+    }
+
     #[inline]
     pub fn write(&self, row: &Row, out: &mut Vec<u8>) {
         // Each field is written after a comma. The first is the index, which no row lacks.
@@ -103,7 +125,7 @@ impl Table {
 }
 
 #[inline]
-pub fn write_judge(row: &Row, out: &mut Vec<u8>) {
+fn write_judge(row: &Row, out: &mut Vec<u8>) {
     if let (Some(start_row), Some(col), Some(moves)) = (row.row, row.col, &row.moves) {
         push_answer(Cell::new(start_row, col), moves, out);
     } else {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::input::csv::is_formula;
 use crate::input::text::{json_string, printable};
 use crate::puzzle::{BoardRef, Direction, EdgeRule};
 use crate::search::{Limit, Reason, Status};
@@ -25,16 +26,20 @@ macro_rules! integers {
                 itoa::Buffer::new().format(*self).bytes().for_each(|digit| out.push(digit));
             }
 
-            /// pandas writes `3.0` in a column that has gaps.
+            #[inline]
             fn read(text: &str) -> Option<Self> {
-                let whole = text.strip_suffix(".0").or(text.strip_suffix(",0"));
-                whole.unwrap_or(text).parse().ok()
+                text.parse().ok().or_else(|| rewritten_integer(text)?.try_into().ok())
             }
         }
     )*};
 }
 
 integers!(usize, u64, u128);
+
+/// pandas writes `3.0` in a column that has gaps, and R writes 100000 as `1e+05`.
+fn rewritten_integer(text: &str) -> Option<u128> {
+    f64::read(text).filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|it| it as u128)
+}
 
 macro_rules! names {
     ($($type:ty),*) => {$(
@@ -166,8 +171,4 @@ fn quoted(out: &mut Vec<u8>, has_quotes: bool, write: impl FnOnce(&mut Vec<u8>))
 pub fn spreadsheet_text(text: &str) -> String {
     let guard = if is_formula(text) { "'" } else { "" };
     guard.to_owned() + &text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
-}
-
-fn is_formula(text: &str) -> bool {
-    text.trim_start().starts_with(['=', '+', '-', '@'])
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
+use pusherboy::Options;
 use pusherboy::bench::Corpus;
 use pusherboy::format::{Input, Record};
 use pusherboy::generate::{Generator, Kind, Recipe};
@@ -13,6 +14,7 @@ use crate::cli::input::InputArgs;
 pub fn for_each(
     args: &InputArgs,
     input: &Input,
+    options: &Options,
     mut measure: impl FnMut(&Corpus) -> io::Result<()>,
 ) -> io::Result<Exit> {
     let mut exit = Exit::Success;
@@ -20,7 +22,9 @@ pub fn for_each(
         return for_each_generated(measure);
     }
     for file in input.files() {
-        let records = args.format.open(std::slice::from_ref(file))?.records().inspect(|record| {
+        // A file is unpacked before any solver runs, so they keep all of their memory.
+        let input = args.format.open(std::slice::from_ref(file))?.within(&mut options.clone());
+        let records = input.records().inspect(|record| {
             if let Err(error) = &record.board {
                 say(error);
                 exit = Exit::Error;

@@ -104,7 +104,7 @@ pub fn run(args: Args) -> io::Result<Exit> {
         .each_board(args.each_board || per_board.is_some() || plot.is_some())
         .binds_memory(args.search.memory.is_some());
     let running = name_long_runs(!args.search.has_timeout());
-    let read = corpora::for_each(&args.input, &input, |corpus: &Corpus| {
+    let read = corpora::for_each(&args.input, &input, &args.search.options(), |corpus: &Corpus| {
         let mut done = 0;
         let total = corpus.boards() * u64::from(args.runs) * competitors.len() as u64;
         let (first, mut name) = (report.rows.len(), None);

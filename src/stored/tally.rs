@@ -19,7 +19,7 @@ impl Tally {
 
     /// All boards.
     pub fn total(&self) -> u64 {
-        self.counts.iter().sum()
+        self.counts.into_iter().fold(0, u64::saturating_add)
     }
 
     /// Counts one more board.
@@ -33,11 +33,11 @@ impl Tally {
         self.is_cut_short
     }
 
-    pub(super) fn cut_short(&mut self) {
+    pub(crate) fn cut_short(&mut self) {
         self.is_cut_short = true;
     }
 
-    pub(super) fn add_all(&mut self, other: &Self) {
+    pub(crate) fn add_all(&mut self, other: &Self) {
         self.counts.iter_mut().zip(other.counts).for_each(|(own, more)| *own += more);
     }
 }

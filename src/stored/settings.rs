@@ -16,7 +16,7 @@ pub struct RunSettings {
 }
 
 impl RunSettings {
-    pub(super) fn of(options: &Options) -> Self {
+    pub(crate) fn of(options: &Options) -> Self {
         Self {
             release: env!("CARGO_PKG_VERSION").into(),
             strategy: options.strategy,

@@ -1,0 +1,161 @@
+//! Begins a run into a file. If that is resumed, the input is first read as far as its results go.
+//!
+//! The workers then get only the boards that need a search, and know nothing of stored results.
+
+use std::io::{self, ErrorKind};
+use std::panic::resume_unwind;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::thread::{Builder, JoinHandle};
+use std::time::Instant;
+
+use super::event::Event;
+use super::pipeline::{Feed, RunOptions, TICK};
+use super::queue::Incoming;
+use super::sequencer::Sequencer;
+use super::source::feed_of;
+use crate::input::{Batch, Chunk, Chunks, Input, InputError};
+use crate::puzzle::Board;
+use crate::results::Answer;
+use crate::search::{Limits, Solver};
+use crate::stored::{Claim, Header, ResultFile, Review, Reviewer, Tally, hashes};
+use crate::threads::cannot_start;
+
+pub enum Start {
+    Begun(Box<Begun>),
+    /// The time was up after so many stored results had been checked. No file has changed.
+    OutOfTime(Tally),
+}
+
+pub struct Begun {
+    pub file: ResultFile,
+    pub feed: Feed,
+    pub sequencer: Sequencer,
+    /// The results of earlier runs that stand.
+    pub kept: Tally,
+    /// Whether one of those is invalid, and ends the run before the end of its input.
+    pub has_stopped: bool,
+}
+
+pub fn begin(
+    claim: Claim,
+    header: Header,
+    input: Input,
+    options: &RunOptions,
+    started: Instant,
+    observer: &mut dyn FnMut(Event),
+) -> io::Result<Start> {
+    let (shard, (chunks, mut numbering)) = (input.shard, input.chunks());
+    if !claim.is_resumed() {
+        let (file, checkpointer) = ResultFile::create(claim, header)?;
+        let (feed, sequencer) =
+            (feed_of(chunks), Sequencer::new(numbering, shard, Some(checkpointer)));
+        let begun = Begun { file, feed, sequencer, kept: Tally::default(), has_stopped: false };
+        return Ok(Start::Begun(begun.into()));
+    }
+    let mut review = Review::new(claim, header)?;
+    let mut chunks = ReadAhead::new(chunks)?;
+    let solver = Solver::new(options.search.clone());
+    let limits = Limits { deadline: options.deadline(started), ..options.search.limits() };
+    let mut run = Resuming { options, solver, limits, observer };
+    while !review.is_done() {
+        let reviewed = match chunks.receiver.recv_timeout(TICK) {
+            Ok(chunk) => {
+                let mut batch = Batch::default();
+                let notes = chunk.parse(&mut batch);
+                numbering.number(&mut batch, notes);
+                let hashes = hashes(&batch);
+                review.push(batch, &hashes, &mut run)
+            }
+            Err(RecvTimeoutError::Timeout) => Ok(()),
+            Err(RecvTimeoutError::Disconnected) => {
+                chunks.join();
+                review.end_input(&mut run)
+            }
+        };
+        // Either ending may be the cause of an error: it stops a search, and Ctrl-C ends a pipe too.
+        let is_late = limits.is_late() && (reviewed.is_err() || !review.is_done());
+        let (mut tally, total) = (review.kept, numbering.estimate().map(|it| shard.share(it)));
+        if is_late {
+            tally.cut_short();
+        }
+        run.report(&tally, total);
+        if options.search.cancel.is_cancelled() {
+            return Err(ErrorKind::Interrupted.into());
+        } else if is_late {
+            return Ok(Start::OutOfTime(tally));
+        }
+        reviewed?;
+    }
+
+    let (kept, has_stopped) = (review.kept, review.has_stopped);
+    let (file, checkpointer, backlog) = ResultFile::resume(review)?;
+    let feed: Feed = Box::new(move |queue| {
+        let wants_more = backlog.feed(|batch| queue.push(Incoming::Records(batch)))?;
+        if wants_more && !has_stopped { feed_of(chunks)(queue) } else { Ok(()) }
+    });
+    let sequencer = Sequencer::new(numbering, shard, Some(checkpointer));
+    Ok(Start::Begun(Begun { file, feed, sequencer, kept, has_stopped }.into()))
+}
+
+struct Resuming<'a> {
+    options: &'a RunOptions,
+    solver: Solver,
+    limits: Limits<'a>,
+    observer: &'a mut dyn FnMut(Event),
+}
+
+impl Resuming<'_> {
+    fn report(&mut self, tally: &Tally, total: Option<u64>) {
+        let resumed = tally.total();
+        (self.observer)(Event::Progress {
+            tally,
+            total,
+            resumed,
+            awaited: None,
+            waiting: 0,
+            hard: 0,
+        });
+    }
+}
+
+impl Reviewer for Resuming<'_> {
+    fn bears_out(&mut self, board: &Board, answer: &Answer) -> bool {
+        let _permit = self.solver.acquire();
+        self.options.query.bears_out(&self.solver, board, self.limits, answer)
+    }
+
+    fn passes(&mut self, error: &InputError) -> bool {
+        (self.observer)(Event::Invalid(error));
+        !self.options.fail_fast
+    }
+}
+
+/// Chunks from a thread of their own, so that a pipe that stalls hides no deadline or cancellation.
+struct ReadAhead {
+    receiver: Receiver<Chunk>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl ReadAhead {
+    fn new(mut chunks: Chunks<'static>) -> io::Result<Self> {
+        let (sender, receiver) = sync_channel(2);
+        let read = move || _ = chunks.all(|chunk| sender.send(chunk).is_ok());
+        let thread = Builder::new().name("reader".into()).spawn(read).map_err(cannot_start)?;
+        Ok(Self { receiver, thread: Some(thread) })
+    }
+
+    /// After the last chunk. A panic of the thread must not pass for the end of the input.
+    fn join(&mut self) {
+        if let Some(Err(panic)) = self.thread.take().map(JoinHandle::join) {
+            resume_unwind(panic);
+        }
+    }
+}
+
+impl Iterator for ReadAhead {
+    type Item = Chunk;
+
+    fn next(&mut self) -> Option<Chunk> {
+        self.receiver.recv().inspect_err(|_| self.join()).ok()
+    }
+}

@@ -1,0 +1,66 @@
+//! Boards in a column of CSV, as `solve --with board` writes them.
+
+use super::batch::Batch;
+use super::csv::{Heading, has_odd_quotes, is_formula};
+use super::line::read_rows;
+use super::scanner::Scanner;
+use super::text::is_blank;
+use crate::puzzle::Board;
+
+/// Why a row of a table of results may have no board.
+pub const NO_BOARD: &str = "this result has no \"rows\": its board was invalid, or it was solved \
+                            without --with board";
+
+pub struct BoardTable {
+    heading: Heading,
+    rows: usize,
+    id: Option<usize>,
+}
+
+impl BoardTable {
+    /// The table that `line` is the header of. No board has `rows` beside a row of another length.
+    pub fn of(line: &str) -> Option<Self> {
+        let heading = Heading::of(line, "rows")?;
+        let (rows, id) = (heading.column("rows")?, heading.column("id"));
+        id.or(heading.column("index")).map(|_| Self { heading, rows, id })
+    }
+
+    /// Passes a row, and adds its board or the reason why it has none.
+    pub fn read(&self, scanner: &mut Scanner, batch: &mut Batch) {
+        let start = *scanner;
+        let first = scanner.take_line().unwrap_or_default();
+        if first.chars().all(|c| is_blank(c) || c == char::from(self.heading.separator)) {
+            return;
+        }
+        let (mut ahead, mut is_open) = (*scanner, has_odd_quotes(first));
+        let mut row = format!("{first}\n");
+        while is_open && let Some(line) = ahead.take_line() {
+            is_open ^= has_odd_quotes(line);
+            row.extend([line, "\n"]);
+        }
+        let (mut id, mut board) = (None, Err(NO_BOARD.into()));
+        let split = self.heading.split(row.as_bytes(), |column, field| {
+            if column == self.rows && !field.trim().is_empty() {
+                board = read_list(field);
+            } else if Some(column) == self.id && !field.is_empty() {
+                let unguarded = field.strip_prefix('\'').filter(|rest| is_formula(rest));
+                id = Some(unguarded.unwrap_or(field).to_owned());
+            }
+            Ok(())
+        });
+        // A stray quote must not cost the boards on the lines after it.
+        if split.is_ok() {
+            *scanner = ahead;
+        }
+        batch.add(start.line, split.and(board).map_err(|cause| start.error(cause)));
+        batch.name(id.as_deref(), None);
+    }
+}
+
+/// Rows between commas. pandas writes those of a `jsonl` table as `['..a', '...']`.
+fn read_list(field: &str) -> Result<Board, String> {
+    match field.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        Some(list) => read_rows(&list.replace('\'', "")),
+        None => read_rows(field),
+    }
+}

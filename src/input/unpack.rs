@@ -1,0 +1,108 @@
+//! Unpacks gzip, xz and zstd, within a share of the memory.
+//!
+//! A decoder keeps a *window* of what it has unpacked, whose size was chosen by whoever packed the file.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+use flate2::read::MultiGzDecoder;
+use liblzma::read::XzDecoder;
+use liblzma::stream::{CONCATENATED, Stream};
+use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode;
+
+use crate::files::is_stdin;
+use crate::search::{DEFAULT_MEMORY, Options};
+
+pub type Bytes<'a> = Box<dyn Read + Send + 'a>;
+
+/// What the program takes with its buffers, before it unpacks or searches anything.
+const PROGRAM_BYTES: usize = 14 << 20;
+/// The window that is allowed under any limit.
+const LEAST_WINDOW: usize = 1 << 20;
+/// What liblzma needs beside its window.
+const XZ_STATE_BYTES: usize = 128 << 10;
+
+/// The largest window that a packed file may have.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum WindowLimit {
+    /// For a command that has no `--memory`.
+    #[default]
+    Fixed,
+    /// So many bytes of `--memory`.
+    Share(usize),
+}
+
+impl WindowLimit {
+    /// The limit for some `files`, which are read one at a time while a search has these `options`.
+    ///
+    /// An eighth of the memory fits in what the search leaves free. If a file needs more, it may have
+    /// half, which is taken from the `options`. A pipe cannot be tried first, so it gets the eighth.
+    pub fn take_from(options: &mut Options, files: &[impl AsRef<Path>]) -> Self {
+        let spare = options.memory.saturating_sub(PROGRAM_BYTES);
+        let [eighth, half] = [8, 2].map(|parts| (options.memory / parts).min(spare));
+        if files.iter().all(|file| Self::Share(eighth).admits(file.as_ref())) {
+            return Self::Share(eighth);
+        }
+        options.memory -= half;
+        Self::Share(half)
+    }
+
+    fn admits(self, path: &Path) -> bool {
+        let begin = || self.unpack(Box::new(File::open(path)?))?.read(&mut [0]);
+        is_stdin(path) || !path.is_file() || !begin().is_err_and(|error| is_too_large(&error))
+    }
+
+    /// Tells from the first bytes how the rest is packed, if it is.
+    pub(super) fn unpack(self, mut raw: Bytes) -> io::Result<Bytes> {
+        let mut magic = Vec::new();
+        raw.by_ref().take(4).read_to_end(&mut magic)?;
+        // A terminal must not be asked again after it has signalled the end.
+        let rest = if magic.len() < 4 { Box::new(io::empty()) } else { raw };
+        let raw = Cursor::new(magic.clone()).chain(rest);
+        Ok(match magic[..] {
+            [0x1F, 0x8B, ..] => Box::new(MultiGzDecoder::new(raw)),
+            [0xFD, b'7', b'z', b'X'] => {
+                let most = (self.bytes() + XZ_STATE_BYTES) as u64;
+                Box::new(XzDecoder::new_stream(
+                    raw,
+                    Stream::new_stream_decoder(most, CONCATENATED)?,
+                ))
+            }
+            // The second is a skippable frame, with which pzstd begins.
+            [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => {
+                let mut decoder = zstd::Decoder::new(raw)?;
+                decoder.window_log_max(self.bytes().ilog2().min(usize::BITS.min(32) - 1))?;
+                Box::new(decoder)
+            }
+            _ => Box::new(raw),
+        })
+    }
+
+    /// Adds advice to a decoder's `error`, if it comes of this limit.
+    pub(super) fn explain(self, error: io::Error) -> io::Error {
+        if !is_too_large(&error) {
+            return error;
+        }
+        let advice = match self {
+            Self::Fixed => "unpack it first",
+            Self::Share(_) => "raise --memory, or unpack it first",
+        };
+        let mib = self.bytes() >> 20;
+        io::Error::other(format!("unpacking it takes more than the {mib} MiB it may: {advice}"))
+    }
+
+    fn bytes(self) -> usize {
+        match self {
+            Self::Fixed => DEFAULT_MEMORY,
+            Self::Share(bytes) => bytes.max(LEAST_WINDOW),
+        }
+    }
+}
+
+fn is_too_large(error: &io::Error) -> bool {
+    let Some(cause) = error.get_ref() else { return false };
+    let too_large = ZSTD_ErrorCode::ZSTD_error_frameParameter_windowTooLarge;
+    cause.downcast_ref() == Some(&liblzma::stream::Error::MemLimit)
+        || cause.downcast_ref::<zstd::Error>().is_some_and(|error| error.is(too_large))
+}
