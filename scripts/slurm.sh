@@ -19,7 +19,7 @@ mkdir -p "$folder"
 results=$folder/shard-$SLURM_ARRAY_TASK_ID-of-$shards.jsonl
 log() { cat "$results.meta" 2> /dev/null || true; }
 before=$(log | cksum) status=0
-"${PUSHER:-pusher}" solve "$@" --threads "$SLURM_CPUS_PER_TASK" --format jsonl \
+"${PUSHER:-pusher}" solve --threads "$SLURM_CPUS_PER_TASK" --format jsonl "$@" \
     --shard "$SLURM_ARRAY_TASK_ID/$shards" --output "$results" --resume || status=$?
 
 # Exit codes 1 and 3 are verdicts on boards, not failures of the task. But other programs exit so too,

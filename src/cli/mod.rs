@@ -26,6 +26,8 @@ use clap::{Parser, Subcommand};
 /// Solve PusherBoy puzzles (HDU 2821): slide into piles of blocks until the grid is empty
 #[derive(Parser)]
 #[command(name = "pusher", version, propagate_version = true, max_term_width = 100)]
+// The last of a repeated flag counts, so a script can give defaults before its user's flags.
+#[command(args_override_self = true)]
 #[command(after_help = "\
 Examples:
   pusher solve boards.txt
