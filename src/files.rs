@@ -74,15 +74,17 @@ pub fn is_log(path: &Path) -> io::Result<bool> {
 
 /// Whether a file begins as the log of any release does, even if its first line is torn or damaged.
 pub fn begins_as_log(file: &File) -> io::Result<bool> {
-    const HEADER: &str = "{\"version\":,\"edge\":\"";
-    const STARTS: [&str; 4] = [HEADER, "{\"first\":[", "{\"run\":{\"", "{\"boards\":,\"hash\":"];
+    // How its first lines may begin, without their numbers.
+    const HEADER: &str = r#"{"version":,"edge":""#;
+    const OTHERS: [&str; 3] =
+        [r#"{"first":[],"check":"#, r#"{"run":{"deterministic":"#, r#"{"boards":,"hash":"#];
     let mut bytes = Vec::new();
     file.take(1 << 10).read_to_end(&mut bytes)?;
     // A power cut may leave zeros in the place of what was written.
-    let start =
-        String::from_utf8_lossy(&bytes).replace(|c: char| c.is_ascii_digit() || c == '\0', "");
-    let is_torn = !bytes.is_empty() && !bytes[0].is_ascii_digit() && HEADER.starts_with(&start);
-    let is_ours = |line: &str| STARTS.iter().any(|own| line.starts_with(own));
+    let start = String::from_utf8_lossy(&bytes).replace(|c| matches!(c, '0'..='9' | '\0'), "");
+    let is_torn = matches!(bytes.first(), Some(b'{' | 0)) && HEADER.starts_with(&start);
+    let is_ours =
+        |line: &str| line.starts_with(HEADER) || OTHERS.iter().any(|it| line.starts_with(it));
     Ok(is_torn || start.lines().take(3).any(is_ours))
 }
 

@@ -14,6 +14,7 @@
 //! ```
 
 mod event;
+mod incoming;
 mod pipeline;
 mod query;
 mod queue;

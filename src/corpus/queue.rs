@@ -6,19 +6,12 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
-use crate::input::{Batch, Chunk, Record};
-use crate::puzzle::Board;
+use super::incoming::Incoming;
+use crate::input::{Batch, Record};
 use crate::search::{Options, Solver, Suspended};
 
 /// Records that arrive one by one are gathered into batches of up to this many bytes of boards.
 const GATHERED: usize = 1 << 16;
-
-/// Boards as they come in.
-pub enum Incoming<'a> {
-    Text(Box<Chunk>),
-    Records(Batch),
-    Boards(&'a [Board]),
-}
 
 /// A batch with the ticket of its first board.
 pub struct Ticketed {

@@ -4,20 +4,22 @@
 
 use std::io::{self, ErrorKind};
 use std::panic::resume_unwind;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread::{Builder, JoinHandle};
 use std::time::Instant;
 
 use super::event::Event;
+use super::incoming::{Incoming, Parsed};
 use super::pipeline::{Feed, RunOptions, TICK};
-use super::queue::Incoming;
 use super::sequencer::Sequencer;
 use super::source::feed_of;
-use crate::input::{Batch, Chunk, Chunks, Input, InputError};
+use crate::input::{Batch, Chunks, Input, InputError};
 use crate::puzzle::Board;
 use crate::results::Answer;
 use crate::search::{Limits, Solver};
-use crate::stored::{Claim, Header, ResultFile, Review, Reviewer, Tally, hashes};
+use crate::stored::{Claim, Header, ResultFile, Review, Reviewer, Tally};
 use crate::threads::cannot_start;
 
 pub enum Start {
@@ -59,11 +61,10 @@ pub fn begin(
     let mut run = Resuming { options, solver, limits, observer };
     while !review.is_done() {
         let reviewed = match chunks.receiver.recv_timeout(TICK) {
-            Ok(chunk) => {
-                let mut batch = Batch::default();
-                let notes = chunk.parse(&mut batch);
-                numbering.number(&mut batch, notes);
-                let hashes = hashes(&batch);
+            Ok(incoming) => {
+                let Parsed { mut batch, notes, hashes } =
+                    incoming.parse(&mut Batch::default(), true);
+                numbering.number(&mut batch, notes.expect("it came from text"));
                 review.push(batch, &hashes, &mut run)
             }
             Err(RecvTimeoutError::Timeout) => Ok(()),
@@ -74,7 +75,8 @@ pub fn begin(
         };
         // Either ending may be the cause of an error: it stops a search, and Ctrl-C ends a pipe too.
         let is_late = limits.is_late() && (reviewed.is_err() || !review.is_done());
-        let (mut tally, total) = (review.kept, numbering.estimate().map(|it| shard.share(it)));
+        let (mut tally, total) =
+            (review.found.kept, numbering.estimate().map(|it| shard.share(it)));
         if is_late {
             tally.cut_short();
         }
@@ -87,11 +89,15 @@ pub fn begin(
         reviewed?;
     }
 
-    let (kept, has_stopped) = (review.kept, review.has_stopped);
+    chunks.is_parsing.store(false, Relaxed);
+    let (kept, has_stopped) = (review.found.kept, review.found.has_stopped);
     let (file, checkpointer, backlog) = ResultFile::resume(review)?;
     let feed: Feed = Box::new(move |queue| {
         let wants_more = backlog.feed(|batch| queue.push(Incoming::Records(batch)))?;
-        if wants_more && !has_stopped { feed_of(chunks)(queue) } else { Ok(()) }
+        if wants_more && !has_stopped {
+            chunks.all(|incoming| queue.push(incoming));
+        }
+        Ok(())
     });
     let sequencer = Sequencer::new(numbering, shard, Some(checkpointer));
     Ok(Start::Begun(Begun { file, feed, sequencer, kept, has_stopped }.into()))
@@ -132,16 +138,27 @@ impl Reviewer for Resuming<'_> {
 
 /// Chunks from a thread of their own, so that a pipe that stalls hides no deadline or cancellation.
 struct ReadAhead {
-    receiver: Receiver<Chunk>,
+    receiver: Receiver<Incoming<'static>>,
+    /// Whether the thread also parses them, as it does until there are workers to do so.
+    is_parsing: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl ReadAhead {
     fn new(mut chunks: Chunks<'static>) -> io::Result<Self> {
         let (sender, receiver) = sync_channel(2);
-        let read = move || _ = chunks.all(|chunk| sender.send(chunk).is_ok());
+        let is_parsing = Arc::new(AtomicBool::new(true));
+        let parses = Arc::clone(&is_parsing);
+        let send = move |chunk| {
+            let mut incoming = Incoming::Text(Box::new(chunk));
+            if parses.load(Relaxed) {
+                incoming = Incoming::Parsed(incoming.parse(&mut Batch::default(), true).into());
+            }
+            sender.send(incoming).is_ok()
+        };
+        let read = move || _ = chunks.all(send);
         let thread = Builder::new().name("reader".into()).spawn(read).map_err(cannot_start)?;
-        Ok(Self { receiver, thread: Some(thread) })
+        Ok(Self { receiver, is_parsing, thread: Some(thread) })
     }
 
     /// After the last chunk. A panic of the thread must not pass for the end of the input.
@@ -153,9 +170,9 @@ impl ReadAhead {
 }
 
 impl Iterator for ReadAhead {
-    type Item = Chunk;
+    type Item = Incoming<'static>;
 
-    fn next(&mut self) -> Option<Chunk> {
+    fn next(&mut self) -> Option<Self::Item> {
         self.receiver.recv().inspect_err(|_| self.join()).ok()
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use super::incoming::Parsed;
 use super::queue::{Queue, Ticketed};
-use crate::input::{Batch, Notes, Numbering, Shard};
+use crate::input::{Batch, Numbering, Shard};
 use crate::search::effort;
 use crate::stored::Checkpointer;
 
@@ -12,14 +13,6 @@ use crate::stored::Checkpointer;
 const BATCH_EFFORT: usize = 1 << 16;
 /// Even the smallest board has to be read and answered.
 const LEAST_EFFORT: usize = 16;
-
-pub struct Parsed {
-    pub batch: Batch,
-    /// If it came from text, and so has no indices yet.
-    pub notes: Option<Notes>,
-    /// If it came from text, and the run has a result file.
-    pub hashes: Vec<u64>,
-}
 
 pub struct Sequencer {
     waiting: BTreeMap<u64, Parsed>,

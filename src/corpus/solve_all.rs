@@ -2,8 +2,9 @@
 
 use parking_lot::Mutex;
 
+use super::incoming::Incoming;
 use super::query::{Form, Query};
-use super::queue::{Incoming, Queue};
+use super::queue::Queue;
 use super::sequencer::Sequencer;
 use super::worker::{Message, Shared, Worker};
 use crate::input::{Numbering, Shard};

@@ -1,9 +1,10 @@
 //! Where the boards of a run come from.
 
+use super::incoming::Incoming;
 use super::pipeline::{Feed, RunOptions};
-use super::queue::{Incoming, Queue};
+use super::queue::Queue;
 use super::sequencer::Sequencer;
-use crate::input::{Chunk, Input, Numbering, Record, Shard};
+use crate::input::{Chunks, Input, Numbering, Record, Shard};
 
 /// The boards of a [`Run`](super::Run): an [`Input`], or any records. An input is faster, since the
 /// threads that solve its boards also parse them.
@@ -45,7 +46,7 @@ impl Source {
     }
 }
 
-pub fn feed_of(mut chunks: impl Iterator<Item = Chunk> + Send + 'static) -> Feed {
+pub fn feed_of(mut chunks: Chunks<'static>) -> Feed {
     Box::new(move |queue| {
         chunks.all(|chunk| queue.push(Incoming::Text(chunk.into())));
         Ok(())

@@ -12,15 +12,15 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::event::SlowBoard;
+use super::incoming::Incoming;
 use super::query::{Form, Found, Query};
-use super::queue::{Incoming, Job, Open, Queue, Ticketed};
+use super::queue::{Job, Open, Queue, Ticketed};
 use super::result_batch::ResultBatch;
-use super::sequencer::{Parsed, Sequencer};
+use super::sequencer::Sequencer;
 use crate::input::{Batch, Record, RecordRef, Shard};
 use crate::puzzle::Boards;
 use crate::results::Row;
 use crate::search::{Limit, Limits, Outcomes, Progress, Request, Solver, Status, hardness};
-use crate::stored::hashes;
 
 /// Long enough that setting a board aside costs little of it.
 const FIRST_SLICE: Duration = Duration::from_millis(20);
@@ -111,18 +111,7 @@ impl<'a, 'b> Worker<'a, 'b> {
     }
 
     fn parse(&mut self, number: u64, incoming: Incoming) -> io::Result<()> {
-        let (batch, notes) = match incoming {
-            Incoming::Text(chunk) => {
-                let mut batch = std::mem::take(&mut self.spare);
-                let notes = chunk.parse(&mut batch);
-                (batch, Some(notes))
-            }
-            Incoming::Records(records) => (records, None),
-            Incoming::Boards(boards) => (Batch::of_boards(boards), None),
-        };
-        let is_logged = self.shared.logged_shard.is_some() && notes.is_some();
-        let hashes = if is_logged { hashes(&batch) } else { Vec::new() };
-        let parsed = Parsed { batch, notes, hashes };
+        let parsed = incoming.parse(&mut self.spare, self.shared.logged_shard.is_some());
         self.shared.sequencer.lock().push(number, parsed, self.shared.queue)
     }
 

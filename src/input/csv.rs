@@ -4,7 +4,6 @@ use std::cell::RefCell;
 
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
-use super::decode::as_text;
 use super::text::is_blank;
 
 /// The first line of a table.
@@ -41,7 +40,8 @@ impl Heading {
         self.names.iter().position(|own| own == name)
     }
 
-    /// Gives `each` field of a `row` after the number of its column. The row ends with a line feed.
+    /// Gives `each` field of a `row` that is not empty, after the number of its column. The row is
+    /// UTF-8, and ends with a line feed.
     #[inline]
     pub fn split(
         &self,
@@ -63,9 +63,12 @@ impl Heading {
                 reader.reset();
                 return Err("the row does not fit the header".into());
             }
-            let (fields, mut start) = (as_text(&mut fields[..length]), 0);
+            let fields = str::from_utf8(&fields[..length]).expect("only ASCII has been left out");
+            let mut start = 0;
             for (column, &end) in ends.iter().enumerate() {
-                each(column, fields.get(start..end).ok_or("the row is not UTF-8")?)?;
+                if end > start {
+                    each(column, &fields[start..end])?;
+                }
                 start = end;
             }
             Ok(())
@@ -76,7 +79,7 @@ impl Heading {
 /// Whether a line leaves a quote open, or closes one. A quoted field may hold line breaks.
 #[inline]
 pub fn has_odd_quotes(line: &str) -> bool {
-    memchr::memchr_iter(b'"', line.as_bytes()).count() % 2 == 1
+    line.bytes().fold(false, |is_odd, byte| is_odd ^ (byte == b'"'))
 }
 
 /// Whether a spreadsheet would run a field. We write such a one after an apostrophe.

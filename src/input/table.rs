@@ -42,7 +42,7 @@ impl BoardTable {
         let split = self.heading.split(row.as_bytes(), |column, field| {
             if column == self.rows && !field.trim().is_empty() {
                 board = read_list(field);
-            } else if Some(column) == self.id && !field.is_empty() {
+            } else if Some(column) == self.id {
                 let unguarded = field.strip_prefix('\'').filter(|rest| is_formula(rest));
                 id = Some(unguarded.unwrap_or(field).to_owned());
             }

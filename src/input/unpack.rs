@@ -106,3 +106,20 @@ fn is_too_large(error: &io::Error) -> bool {
     cause.downcast_ref() == Some(&liblzma::stream::Error::MemLimit)
         || cause.downcast_ref::<zstd::Error>().is_some_and(|error| error.is(too_large))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_large_window_takes_memory_from_the_search() {
+        let left_mib = |file: &str| {
+            let mut options = Options::new();
+            WindowLimit::take_from(&mut options, &[format!("tests/fixtures/{file}")]);
+            options.memory >> 20
+        };
+        let files =
+            ["endless.txt", "forms/same/packed.txt.xz", "long-window.xz", "long-window.zst"];
+        assert_eq!(files.map(left_mib), [1024, 1024, 512, 512]);
+    }
+}

@@ -43,8 +43,8 @@ impl<'a> Lines<'a> {
         let mut line = std::mem::take(&mut self.last).into_bytes();
         line.clear();
         self.failure = read_line(bytes, &mut line).err();
-        as_text(&mut line);
-        self.last = String::from_utf8(line).expect("it has been made UTF-8");
+        self.last =
+            String::from_utf8(line).unwrap_or_else(|it| as_text(&mut it.into_bytes()).into());
         self.bytes.take_if(|_| self.failure.is_some() || self.last.is_empty());
         self.number += 1;
         self.bytes.is_some()

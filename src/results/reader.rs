@@ -110,7 +110,7 @@ impl<'a> AnswerReader<'a> {
         &self.name
     }
 
-    /// The format and the header, once they have been read.
+    /// The format and the header, once they are known.
     pub(crate) fn layout(&self) -> Option<(ResultFormat, &str)> {
         Some((self.format?, self.csv.as_ref().map_or("", |csv| &csv.line)))
     }
@@ -140,7 +140,8 @@ impl<'a> AnswerReader<'a> {
 
     /// Tells the format from the first line.
     fn detect(&mut self) -> ResultFormat {
-        if self.lines.last.trim_start().trim_start_matches('[').starts_with('{') {
+        let first = self.lines.last.trim();
+        if first == "[" || first.trim_start_matches('[').starts_with('{') {
             return ResultFormat::Jsonl;
         }
         // A header that is torn must not pass for one with fewer columns.
@@ -197,7 +198,8 @@ impl<'a> AnswerReader<'a> {
         let has_empty_moves = found == 2 && self.lines.number > last + 1;
         let next = words(&self.lines.last).next().unwrap_or_default();
         // The start of the next result may be torn too early to read as a number.
-        let is_torn_start = has_empty_moves && self.is_exact && !self.lines.is_whole();
+        let is_torn_start =
+            has_empty_moves && !self.lines.is_whole() && !next.starts_with(char::is_alphabetic);
         if has_next && !(found == 2 && is_integer(next)) && !is_torn_start {
             self.add_line(text);
             return true;
@@ -269,7 +271,9 @@ const LIST: &str = "expected one result a line, found a list: in pandas, save wi
 
 impl Csv {
     fn of(line: &str) -> Option<Self> {
-        let heading = Heading::of(line, Column::Status.name())?;
+        // Only the table of inspections has no status.
+        let heading =
+            [Column::Status, Column::Tallest].iter().find_map(|it| Heading::of(line, it.name()))?;
         let columns = heading.names.iter().map(|name| Column::named(name)).collect();
         Some(Self { line: line.into(), heading, columns })
     }

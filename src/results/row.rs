@@ -179,11 +179,16 @@ impl<'a> Row<'a> {
         self.moves = Some(moves.into());
     }
 
-    /// A count has a field for it only if it is invalid, and another solver's answer may have none.
+    /// An inspection has no field for it, and a count only if it is invalid. Another solver's answer may
+    /// have none either.
     pub fn status(&self) -> Status {
+        let is_inspection = self.file.is_some() && self.line.is_some() && self.row.is_none();
         self.status.unwrap_or(match (self.routes, self.limit) {
             (Some(_), Some(_)) => Status::Unknown,
             (Some(0), None) => Status::Unsolvable,
+            (None, _) if is_inspection && self.error.is_some() => Status::Invalid,
+            (None, _) if is_inspection && self.reason.is_some() => Status::Unsolvable,
+            (None, _) if is_inspection => Status::Unknown,
             _ => Status::Solved,
         })
     }

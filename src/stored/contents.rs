@@ -178,8 +178,9 @@ impl Contents {
             return Ok(());
         } else if new.boards <= last.boards {
             let place = last.boards.checked_sub(1).filter(|&place| new.boards >= place);
-            let place = place.ok_or("the checkpoint is out of order")?;
-            self.checkpoints.pop();
+            let other = self.checkpoints.pop().map_or(1, |(_, line)| line);
+            let place =
+                place.ok_or(format!("either this checkpoint or that on line {other} is wrong"))?;
             self.cut_off.remove(&place);
             self.listed.iter_mut().for_each(|listed| listed.end = listed.end.min(place));
         }

@@ -14,10 +14,10 @@ pub struct Matcher {
     log_name: Arc<str>,
     /// Each with its line in the log.
     expected: VecDeque<(Checkpoint, u64)>,
-    /// Whether the last board of the log may be one that the end of a pipe had cut short.
-    allows_cut: bool,
+    /// Whether the last board of the log may be *partial*: the end of a pipe had cut it short.
+    allows_partial: bool,
     /// If it is, the checkpoint before that board.
-    pub before_cut: Option<Checkpoint>,
+    pub before_partial: Option<Checkpoint>,
     /// The boards up to the last checkpoint that matched, and those that have been given out.
     matched: u64,
     released: u64,
@@ -34,8 +34,8 @@ impl Matcher {
             digest: Digest::new(hashing, shard),
             log_name: Arc::clone(&log.name),
             expected: log.checkpoints.iter().copied().collect(),
-            allows_cut: false,
-            before_cut: None,
+            allows_partial: false,
+            before_partial: None,
             matched: 0,
             released: 0,
             held: VecDeque::new(),
@@ -44,8 +44,8 @@ impl Matcher {
     }
 
     /// Lets the last board of the log be only the start of that of the input.
-    pub fn allowing_cut(self) -> Self {
-        Self { allows_cut: true, ..self }
+    pub fn allowing_partial(self) -> Self {
+        Self { allows_partial: true, ..self }
     }
 
     /// Whether every checkpoint has matched.
@@ -66,7 +66,7 @@ impl Matcher {
                 self.expected.front().filter(|it| it.0.boards == own.boards)
             {
                 if expected != own {
-                    self.accept_cut(before, Some(record))?;
+                    self.accept_partial(before, Some(record))?;
                 }
                 self.expected.pop_front();
                 self.matched = own.boards;
@@ -79,7 +79,7 @@ impl Matcher {
     /// Fails if the input, which has ended, is shorter than that of the log.
     pub fn finish(&mut self) -> Result<(), InputError> {
         if !self.is_done() {
-            self.accept_cut(self.digest, None)?;
+            self.accept_partial(self.digest, None)?;
             self.expected.clear();
         }
         Ok(())
@@ -99,17 +99,21 @@ impl Matcher {
     ///
     /// A pipe that ends early leaves an invalid board, or some of the rows of one, or some of its first
     /// row. It leaves an invalid one even where no `record` follows, as in the trailer of gzip.
-    fn accept_cut(&mut self, before: Digest, record: Option<RecordRef>) -> Result<(), InputError> {
+    fn accept_partial(
+        &mut self,
+        before: Digest,
+        record: Option<RecordRef>,
+    ) -> Result<(), InputError> {
         let (expected, line) = self.expected[0];
         let matches = |board: Result<BoardRef, &InputError>| {
             let start = RecordRef { index: 0, id: None, line: 0, board, file: None, json: None };
             before.own_after(start, board.map_or(0, hash)) == expected
         };
         let whole = record.and_then(|record| record.board.ok());
-        let is_cut = matches(Err(&InputError::default()))
+        let is_partial = matches(Err(&InputError::default()))
             || whole.into_iter().flat_map(starts).any(|start| matches(Ok(start)));
-        if is_cut && self.allows_cut && self.expected.len() == 1 {
-            self.before_cut = Some(before.own);
+        if is_partial && self.allows_partial && self.expected.len() == 1 {
+            self.before_partial = Some(before.own);
             return Ok(());
         }
         // An error in reading ends a file, and may be all that is wrong.

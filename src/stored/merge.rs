@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use super::run::StoredRun;
+use super::run::{Entry, StoredRun};
 use super::tally::Tally;
 use crate::files::refuse;
 use crate::input::{InputError, Warning};
@@ -73,32 +73,32 @@ impl Part {
     /// Moves on to the next usable result, which cannot be for a board before `least`.
     fn advance(&mut self, least: u64, problem: &mut impl FnMut(MergeProblem)) -> Option<u64> {
         loop {
-            let next = self.run.next();
+            let entry = self.run.next_entry();
             if !self.is_reported && self.run.is_finished() == Some(false) {
                 self.is_reported = true;
                 problem(MergeProblem::Unfinished { file: self.name.clone() });
             }
-            let error = match next? {
-                (_, Ok(answer)) if answer.index.is_none() && self.run.log.header.is_none() => {
+            let Entry { index, read, is_from_log, .. } = entry?;
+            // In the other formats, a row that is cut short cannot be read at all.
+            let may_be_cut = !is_from_log && self.run.reader.ending() != Ending::Whole;
+            let error = match read {
+                Ok(answer) if answer.index.is_none() && self.run.log.header.is_none() => {
                     let cause =
                         "results without an index can be merged only beside their .meta file";
                     problem(MergeProblem::Unreadable(answer.error(cause)));
                     return None;
                 }
-                // In the other formats, a row that is cut short cannot be read at all.
-                (_, Ok(answer))
-                    if answer.index.is_none() && self.run.reader.ending() != Ending::Whole =>
-                {
+                Ok(answer) if answer.index.is_none() && may_be_cut => {
                     answer.error("the file ends within this result")
                 }
-                (index, Ok(answer)) if index >= least => {
+                Ok(answer) if index >= least => {
                     self.head = Some(answer);
                     return Some(index);
                 }
-                (index, Ok(answer)) => answer.error(format!(
+                Ok(answer) => answer.error(format!(
                     "board {index} is out of order: give each shard as its own file"
                 )),
-                (_, Err(error)) => error,
+                Err(error) => error,
             };
             problem(MergeProblem::Unreadable(error));
         }

@@ -60,6 +60,9 @@ impl StoredRun {
     }
 }
 
+/// The log of an older release does not always show that it is stale.
+const OLD_LOG: &str = "if the result file has been rewritten since, delete this log";
+
 struct Pairing {
     boards: Reader<'static>,
     matcher: Matcher,
@@ -76,7 +79,7 @@ impl Pairing {
                 return self.finish().map(|()| None);
             };
             let hashes = hashes(&batch);
-            self.matcher.push(batch, &hashes)?;
+            self.matcher.push(batch, &hashes).map_err(|it| it.with_advice(OLD_LOG))?;
             while let Some(batch) = self.matcher.pop() {
                 self.add(&batch)?;
             }
@@ -98,7 +101,7 @@ impl Pairing {
     /// Fails if the log or the results go on after the last board.
     fn finish(&mut self) -> Result<(), InputError> {
         self.is_over = true;
-        self.matcher.finish()?;
+        self.matcher.finish().map_err(|it| it.with_advice(OLD_LOG))?;
         let Some((index, read)) = self.results.take_surplus() else { return Ok(()) };
         Err(read?
             .error(format!("board {index} is doubled, or these are the results of other input")))

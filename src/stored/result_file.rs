@@ -38,12 +38,14 @@ pub struct ResultFile {
     file: File,
     log: SharedLog,
     syncer: Syncer,
-    /// The rows in the file. After a write has failed, it may end within one, and `is_broken`.
+    /// The whole rows in the file.
     rows: u64,
+    /// Whether a write has failed, so that the file may end within a row.
     is_broken: bool,
     /// The boards that were reviewed. A new result for one of them may be worse than a stored one, so
     /// it is logged, and the file gets the better of the two.
     reviewed: u64,
+    /// Results on their way to the log, and when the first of them came.
     gathered: Option<(Rows, Instant)>,
     logged: Logged,
     /// The places of the boards that are unknown only because a run's time was up.
@@ -76,10 +78,10 @@ impl ResultFile {
     /// Goes on with a file whose `review` is done. This is where resuming first changes a byte.
     pub fn resume(review: Review) -> io::Result<(Self, Checkpointer, Backlog)> {
         let has_header = review.has_header();
-        let Review { path, log, header, run, matcher, .. } = review;
+        let Review { path, log, header, run, matcher, found, .. } = review;
         let (covered, is_version_1) = (run.log.covered(), run.log.is_version_1());
         let (log_bytes, logged_fingerprint) = (run.log.bytes, run.log.fingerprint.clone());
-        if let Some(offset) = review.cut_from.or(run.torn.map(|torn| torn.offset)) {
+        if let Some(offset) = found.truncate_at.or(run.torn.map(|torn| torn.offset)) {
             let file = File::options().write(true).open(&path)?;
             // A row must be gone before the log takes back its board.
             file.set_len(offset).and_then(|()| sync(&file))?;
@@ -93,17 +95,17 @@ impl ResultFile {
             upgrade(&path, &log, &header)?;
         }
         let digest = matcher.digest;
-        let covered = matcher.before_cut.map_or(covered, |before| before.boards);
+        let covered = matcher.before_partial.map_or(covered, |before| before.boards);
         let further = Some(digest.own).filter(|own| own.boards > covered);
-        for checkpoint in matcher.before_cut.into_iter().chain(further) {
+        for checkpoint in matcher.before_partial.into_iter().chain(further) {
             log.lock().append(&checkpoint)?;
         }
 
         let mut file = Self::open(&path, header, &log)?;
-        (file.rows, file.earlier_rows) = (review.rows, review.rows);
+        (file.rows, file.earlier_rows) = (found.rows, found.rows);
         file.reviewed = digest.own.boards;
-        file.cut_off = review.cut_off;
-        file.is_outdated = review.is_outdated;
+        file.cut_off = found.cut_off;
+        file.is_outdated = found.is_outdated;
         let fingerprint = Fingerprint::of_file(&path, file.header.format)?;
         if logged_fingerprint.is_none_or(|logged| !logged.includes(&fingerprint)) {
             file.log_fingerprint(&fingerprint)?;
@@ -111,7 +113,7 @@ impl ResultFile {
         if !has_header {
             file.write_header()?;
         }
-        Ok((file, Checkpointer { digest, log }, review.backlog))
+        Ok((file, Checkpointer { digest, log }, found.backlog))
     }
 
     fn open(path: &Path, header: Header, log: &SharedLog) -> io::Result<Self> {
@@ -165,7 +167,7 @@ impl ResultFile {
         self.syncer.begin_if_due(|| Ok([self.log.lock().file.try_clone()?, self.file.try_clone()?]))
     }
 
-    /// Ends a run. If every board has a result, the checkpoints are `whole`.
+    /// Ends a run. If every board has a result, it gives the checkpointer that has seen the `whole` input.
     pub fn close(mut self, whole: Option<Checkpointer>) -> io::Result<()> {
         self.log_gathered()?;
         self.syncer.wait()?;

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::backlog::Backlog;
 use super::claim::{Claim, WriteMode, cannot_resume};
@@ -33,8 +33,9 @@ pub trait Reviewer {
 pub struct Review {
     pub(super) path: PathBuf,
     pub(super) log: SharedLog,
-    /// Of the log. If that has none, `is_headless`, and this is the one that it gets.
+    /// That of the log, or else the one that it is to get.
     pub(super) header: Header,
+    /// Whether the log ends within its first line.
     pub(super) is_headless: bool,
     table: Table,
     retries_unknown: bool,
@@ -46,19 +47,37 @@ pub struct Review {
     /// The end that the input must have, if its size is no longer that in the log.
     expected_end: Option<End>,
     has_input_ended: bool,
+    pub found: Findings,
+}
 
+/// Of the boards so far.
+pub struct Findings {
     /// The results that stand.
     pub kept: Tally,
     /// Whether the run ends at one of those, which is invalid.
     pub has_stopped: bool,
-    /// The other boards so far, and the places of those among them that were cut off.
+    /// The other boards, and the places of those among them that were cut off.
     pub(super) backlog: Backlog,
     pub(super) cut_off: BTreeSet<u64>,
-    /// The rows of the file that stay, and the offset from which the rest is to be cut.
+    /// The rows of the file that stay, and the offset from which the rest is to be dropped.
     pub(super) rows: u64,
-    pub(super) cut_from: Option<u64>,
+    pub(super) truncate_at: Option<u64>,
     /// Whether the log has a better result than one of those rows.
     pub(super) is_outdated: bool,
+}
+
+impl Findings {
+    fn beside(results: &Path) -> Self {
+        Self {
+            kept: Tally::default(),
+            has_stopped: false,
+            backlog: Backlog::beside(results),
+            cut_off: BTreeSet::new(),
+            rows: 0,
+            truncate_at: None,
+            is_outdated: false,
+        }
+    }
 }
 
 impl Review {
@@ -76,17 +95,17 @@ impl Review {
         let is_rewritten =
             contents.fingerprint.as_ref().is_some_and(|it| !it.includes(&fingerprint));
         let vouched_rows = if is_rewritten { 0 } else { contents.covered() };
-        // Packing a file changes its size. But then no board has been added, and none was cut short.
+        // Packing a file changes its size. But then no board has been added, and none was partial.
         let is_resized = header.size.zip(new_size).is_some_and(|(old, new)| old != new);
         let expected_end = contents.end.filter(|_| is_resized);
 
         let mut run = StoredRun::of_locked(&path, &log, contents, &header)?;
         let matcher = Matcher::new(&run.log);
         let review = Self {
-            backlog: Backlog::beside(&path),
+            found: Findings::beside(&path),
             table: header.table(),
             next: run.next_entry(),
-            matcher: if is_resized { matcher } else { matcher.allowing_cut() },
+            matcher: if is_resized { matcher } else { matcher.allowing_partial() },
             path,
             log,
             header,
@@ -96,12 +115,6 @@ impl Review {
             vouched_rows,
             expected_end,
             has_input_ended: false,
-            kept: Tally::default(),
-            has_stopped: false,
-            cut_off: BTreeSet::new(),
-            rows: 0,
-            cut_from: None,
-            is_outdated: false,
         };
         review.check_header()?;
         Ok(review)
@@ -109,22 +122,27 @@ impl Review {
 
     /// Whether it has seen enough of the input for the run to begin.
     pub fn is_done(&self) -> bool {
-        let is_torn_row_due = self.quoted_row().is_some() && self.cut_from.is_none();
+        let is_torn_row_due = self.quoted_row().is_some() && self.found.truncate_at.is_none();
         let has_more = self.next.is_some() || is_torn_row_due || self.expected_end.is_some();
         self.has_input_ended || (self.matcher.is_done() && !has_more)
     }
 
     /// Takes the next boards of all shards, with their [hashes](super::hashes).
-    pub fn push(&mut self, batch: Batch, hashes: &[u64], run: &mut dyn Reviewer) -> io::Result<()> {
+    pub fn push(
+        &mut self,
+        batch: Batch,
+        hashes: &[u64],
+        reviewer: &mut dyn Reviewer,
+    ) -> io::Result<()> {
         self.matcher.push(batch, hashes).map_err(|error| cannot_resume(&self.path, error))?;
         if self.expected_end.is_some_and(|end| self.matcher.digest.all.boards > end.total) {
             return Err(self.other_input());
         }
-        self.review_matched(run)
+        self.review_matched(reviewer)
     }
 
     /// Takes the end of the input.
-    pub fn end_input(&mut self, run: &mut dyn Reviewer) -> io::Result<()> {
+    pub fn end_input(&mut self, reviewer: &mut dyn Reviewer) -> io::Result<()> {
         self.has_input_ended = true;
         self.matcher.finish().map_err(|error| cannot_resume(&self.path, error))?;
         let all = self.matcher.digest.all;
@@ -133,11 +151,11 @@ impl Review {
         {
             return Err(self.other_input());
         }
-        self.review_matched(run)?;
-        if let Some(before) = self.matcher.before_cut {
+        self.review_matched(reviewer)?;
+        if let Some(before) = self.matcher.before_partial {
             self.take(before.boards);
         }
-        match (self.next.take(), self.quoted_row().filter(|_| self.cut_from.is_none())) {
+        match (self.next.take(), self.quoted_row().filter(|_| self.found.truncate_at.is_none())) {
             (Some(Entry { read, .. }), _) => {
                 let cause = "the input has no board for this result";
                 let error = read.map_or_else(|error| error, |answer| answer.error(cause));
@@ -148,20 +166,20 @@ impl Review {
         }
     }
 
-    fn review_matched(&mut self, run: &mut dyn Reviewer) -> io::Result<()> {
+    fn review_matched(&mut self, reviewer: &mut dyn Reviewer) -> io::Result<()> {
         while let Some(batch) = self.matcher.pop() {
             let answers = self.checked_results(&batch)?;
             let mut wanted = Vec::new();
             for (record, answer) in batch.iter().zip(&answers) {
                 let stands = match answer {
-                    Some(answer) => self.stands(record, answer, run)?,
+                    Some(answer) => self.stands(record, answer, reviewer)?,
                     None => self.check_torn(record).map(|()| false)?,
                 };
-                if !stands && !self.has_stopped {
+                if !stands && !self.found.has_stopped {
                     wanted.push(record.to_record());
                 }
             }
-            self.backlog.push(&wanted)?;
+            self.found.backlog.push(&wanted)?;
         }
         Ok(())
     }
@@ -188,19 +206,19 @@ impl Review {
         }
     }
 
-    /// Takes what is stored for a `place`, unless it is for a board that was cut short.
+    /// Takes what is stored for a `place`, unless it is for a partial board.
     fn take(&mut self, place: u64) -> Option<Read> {
         let index = self.header.shard.index_at(place);
         let entry = self.next.take_if(|entry| entry.index <= index)?;
         self.next = self.run.next_entry();
-        let is_void = self.matcher.before_cut.is_some_and(|before| before.boards == place);
-        // Only the last row of the file can be cut off. Any other stays, and is refused as wrong.
+        let is_void = self.matcher.before_partial.is_some_and(|before| before.boards == place);
+        // Only the last row of the file can be dropped. Any other is checked like the rest.
         if is_void && self.next.as_ref().is_none_or(|next| next.offset.is_none()) {
-            self.cut_from = entry.offset.or(self.cut_from);
+            self.found.truncate_at = entry.offset.or(self.found.truncate_at);
             return None;
         }
-        self.rows += u64::from(entry.offset.is_some());
-        self.is_outdated |= entry.offset.is_some() && entry.is_from_log;
+        self.found.rows += u64::from(entry.offset.is_some());
+        self.found.is_outdated |= entry.offset.is_some() && entry.is_from_log;
         Some(entry.read)
     }
 
@@ -224,34 +242,34 @@ impl Review {
         &mut self,
         record: RecordRef,
         answer: &Answer,
-        run: &mut dyn Reviewer,
+        reviewer: &mut dyn Reviewer,
     ) -> Result<bool, InputError> {
         let place = self.place_of(record);
         let is_vouched = self.is_vouched(place, &answer.file);
         if let Ok(board) = record.board
             && !is_vouched
-            && !run.bears_out(&board.to_board(), answer)
+            && !reviewer.bears_out(&board.to_board(), answer)
         {
             let cause = "the log does not say which board this result is of, and a search under \
                          these limits does not bear it out";
             return Err(self.advise(answer.error(cause), record));
         }
         if answer.status == Status::Unknown {
-            // If the log has lost a board, it may also have lost that the board was cut off.
             let is_cut_off = self.run.log.cut_off.contains(&place);
-            self.cut_off.extend(is_cut_off.then_some(place));
+            self.found.cut_off.extend(is_cut_off.then_some(place));
+            // A log that has lost a checkpoint may also have lost that a board was cut off.
             if is_cut_off || self.retries_unknown || !is_vouched {
                 return Ok(false);
             }
         }
-        if !self.has_stopped {
-            self.kept.add(answer.status);
-            self.has_stopped = record.board.is_err_and(|error| !run.passes(error));
+        if !self.found.has_stopped {
+            self.found.kept.add(answer.status);
+            self.found.has_stopped = record.board.is_err_and(|error| !reviewer.passes(error));
         }
         Ok(true)
     }
 
-    /// Of a result in some `file`.
+    /// Whether the log vouches for the result at a `place` that stands in some `file`.
     fn is_vouched(&self, place: u64, file: &str) -> bool {
         place < self.vouched_rows || (place < self.run.log.covered() && !self.is_result_file(file))
     }
@@ -274,7 +292,7 @@ impl Review {
         if matches!(torn.ending, Ending::InQuote(own) if own > breaks) {
             return Err(self.advise(self.open_quote(torn), record));
         }
-        self.cut_from.get_or_insert(torn.offset);
+        self.found.truncate_at.get_or_insert(torn.offset);
         Ok(())
     }
 
@@ -282,7 +300,7 @@ impl Review {
         self.run.reader.error(torn.line, "a quote that begins here has no end")
     }
 
-    /// Only CSV has one.
+    /// Fails if a file that is not empty lacks the header of its CSV.
     fn check_header(&self) -> Result<(), InputError> {
         let reader = &self.run.reader;
         let is_empty = reader.layout().is_none() || (self.run.rows == 0 && !self.has_header());
