@@ -13,7 +13,9 @@ mod runs;
 mod shards;
 mod show;
 mod solve;
+mod stored_runs;
 mod stress;
+mod tables;
 mod verify;
 
 use std::os::unix::process::ExitStatusExt;

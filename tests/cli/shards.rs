@@ -68,3 +68,25 @@ fn the_gnu_parallel_script_gives_the_results_of_one_run_and_resumes() {
     assert_eq!(sandbox.out(script), first);
     sandbox.exits(2, "scripts/parallel.sh 2 other nowhere.txt");
 }
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_gnu_parallel_script_takes_the_flags_of_solve_and_thousands_of_paths() {
+    let sandbox = Sandbox::new();
+    let script = "scripts/parallel.sh 2 shards fixtures/release-0.1/boards.jsonl -q --threads 2";
+    for flags in ["--format csv", "--format=csv --force", "--format csv --retry-unknown --resume"] {
+        let ran = sandbox.exits(2, &format!("{script} {flags}"));
+        assert!(
+            ran.out.starts_with("index,") && ran.out.matches("solved").count() == 3,
+            "{}",
+            ran.err
+        );
+    }
+    assert!(sandbox.exits(2, &format!("{script} -o mine")).err.contains("cannot be given"));
+
+    let name = "a name that is long enough for 5000 of them to overflow one argument";
+    sandbox.write(name, "3 1 ..a");
+    let paths = format!("yes '{name}' | head -n 5000 | tr '\\n' '\\0'");
+    let out = sandbox.out(&format!("{paths} | xargs -0 -s 900000 scripts/parallel.sh 2 many"));
+    assert_eq!(json_lines(&out)[4999]["index"], 4999);
+}

@@ -36,11 +36,35 @@ fn every_stream_of_a_packed_file_is_read_or_the_cause_is_named() {
         let line = format!("cd fixtures/forms/same; cat {packed} {packed} | pusher solve");
         assert_eq!(sandbox.out(&line), SAMPLE_ANSWER.repeat(2));
     }
-    let wide = "pusher solve fixtures/long-window.zst";
-    assert_eq!(sandbox.out(wide), SAMPLE_ANSWER);
-    assert!(sandbox.exits(2, &format!("{wide} --memory 64")).err.contains("--memory"));
     let padded = sandbox.exits(2, "(gzip < data/sample.txt; head -c 99 /dev/zero) | pusher solve");
     assert!(padded.out.starts_with(SAMPLE_ANSWER) && padded.err.contains("gzip"));
+}
+
+#[test]
+fn unpacking_counts_against_the_memory_of_every_command_that_has_the_flag() {
+    let sandbox = Sandbox::new();
+    sandbox.write("answer", SAMPLE_ANSWER);
+    // Each of these files has a window of 256 MiB.
+    for line in [
+        "solve fixtures/long-window.zst",
+        "solve fixtures/long-window.xz -o r --resume",
+        "count fixtures/long-window.xz",
+        "show fixtures/long-window.xz",
+        "show data/sample.txt --answers fixtures/long-window-answer.zst",
+        "verify fixtures/long-window.xz answer",
+        "verify data/sample.txt fixtures/long-window-answer.zst",
+        "bench fixtures/long-window.zst --runs 1",
+    ] {
+        let said = sandbox.exits(2, &format!("pusher {line} --memory 500")).err;
+        assert!(said.contains("250 MiB it may: raise --memory"), "{line}: {said}");
+        sandbox.out(&format!("pusher {line} --memory 512"));
+    }
+    sandbox.exits(2, "pusher solve --memory 2000 < fixtures/long-window.xz");
+    sandbox.out("pusher solve --memory 2048 < fixtures/long-window.xz");
+    for command in ["convert", "inspect", "stress", "merge"] {
+        let said = sandbox.exits(2, &format!("pusher {command} fixtures/longest-window.zst")).err;
+        assert!(said.contains("unpack it first") && !said.contains("--memory"), "{said}");
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod counting;
 mod formats;
 mod generating;
+mod interruptions;
 mod limits;
 mod resuming;
 mod rules;
