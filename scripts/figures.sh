@@ -3,7 +3,7 @@
 #
 #   scripts/figures.sh [SECTION...]
 #
-# All sections take about 15 minutes on two cores. It needs Linux, GNU time, perf, and nothing else running.
+# All sections take about 18 minutes on two cores. It needs Linux, GNU time, perf, and nothing else running.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --release --bin pusher --example baseline
@@ -159,7 +159,44 @@ memory() {
     peak '`bench --memory 32`, a million small boards' bench "$work/million" --memory 32 --runs 1
 }
 
-(($#)) || set -- ladder forward varied proofs speed threads pipeline dataset memory
+# Runs a command that reads a stored run, and adds its peak memory to the row $1 of a table.
+stored_peak() {
+    # An unknown board makes it exit 3, and an unfinished run makes merge exit 2.
+    command time -o "$work/peak" -f %M pusher "${@:3}" --quiet > /dev/null 2>&1 || (($? == $2))
+    [[ -e $work/row-$1 ]] || echo "$1" >> "$work/rows"
+    printf ' %d MiB |' $(($(tail -n 1 "$work/peak") / 1024)) >> "$work/row-$1"
+}
+
+stored() {
+    generate --count 1000000 --format line > "$work/million"
+    pusher convert tests/fixtures/endless.txt --format line > "$work/endless"
+    local copies boards results=$work/results.csv shard name
+    for copies in 1 10; do
+        mapfile -t boards < <(yes "$work/million" | head -n "$copies")
+        for shard in 1 2; do
+            pusher solve "${boards[@]}" -q --shard "$shard/2" --output "$work/shard-$shard.csv" --force
+        done
+        stored_peak '`merge`, two shards' 0 merge "$work"/shard-?.csv
+        rm "$work"/shard-*
+
+        pusher solve "${boards[@]}" -q --output "$results" --force --max-nodes 100 || (($? == 3))
+        stored_peak '`--retry-unknown`, after `--max-nodes 100`' 0 solve "${boards[@]}" -o "$results" --retry-unknown
+        stored_peak '`--resume`, a finished run' 0 solve "${boards[@]}" -o "$results" --resume
+
+        rm "$results"*
+        pusher solve "$work/endless" "${boards[@]}" -q --output "$results" --strategy dfs 2> /dev/null &
+        until tail -c 9000000 "$results.meta" 2> /dev/null | grep -F "\\n${copies}000000," > /dev/null; do
+            sleep 1
+        done
+        kill -KILL $! && wait $! 2> /dev/null || true
+        stored_peak '`merge`, all waiting in the log of a killed run' 2 merge "$results"
+        stored_peak '`--resume`, the same' 3 solve "$work/endless" "${boards[@]}" -o "$results" --resume --max-nodes 0
+    done
+    printf '| Run | One million | Ten million |\n|---|---:|---:|\n'
+    while read -r name; do echo "| $name |$(cat "$work/row-$name")"; done < "$work/rows"
+}
+
+(($#)) || set -- ladder forward varied proofs speed threads pipeline dataset memory stored
 for section; do
     grep -q "^<!-- $section -->" docs/performance.md || { echo "no such section: $section" >&2; exit 2; }
     "$section" | tee "$work/table"
