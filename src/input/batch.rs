@@ -3,13 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::error::InputError;
 use super::record::Record;
 use super::shard::Shard;
 use crate::puzzle::{Board, BoardRef, Boards};
 
 /// Some records of one file.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Batch {
     pub file: Option<Arc<str>>,
     /// One for each record. A board that could not be read stands here as one without blocks.
@@ -21,7 +23,7 @@ pub struct Batch {
 }
 
 /// All of a record but its board. The ranges are in the batch's text, and `error` in its errors.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Label {
     index: u64,
     line: u64,

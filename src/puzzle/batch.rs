@@ -1,9 +1,11 @@
 //! Many boards in two flat lists, so that adding one allocates nothing.
 
+use serde::{Deserialize, Serialize};
+
 use super::board::{Board, pile_letter};
 
 /// A cell that has blocks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pile {
     pub row: u8,
     pub col: u8,
@@ -11,13 +13,13 @@ pub struct Pile {
 }
 
 /// A batch of boards: the unit of work.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Boards {
     shapes: Vec<Shape>,
     piles: Vec<Pile>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Shape {
     width: u8,
     height: u8,

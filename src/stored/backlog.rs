@@ -2,42 +2,41 @@
 //!
 //! A pipe cannot be read twice, and a retry may have millions, so past a small size they wait on disk.
 
-use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 use tempfile::SpooledTempFile;
 
 use crate::files::folder_of;
-use crate::input::{Batch, Record};
+use crate::input::Batch;
 
 const IN_MEMORY: usize = 1 << 20;
 
-/// A line of JSON for each batch.
-pub struct Backlog(SpooledTempFile);
+pub struct Backlog {
+    file: SpooledTempFile,
+    /// The bytes of each batch in it.
+    lengths: Vec<usize>,
+}
 
 impl Backlog {
     pub(super) fn beside(results: &Path) -> Self {
-        Self(tempfile::spooled_tempfile_in(IN_MEMORY, folder_of(results)))
+        let file = tempfile::spooled_tempfile_in(IN_MEMORY, folder_of(results));
+        Self { file, lengths: Vec::new() }
     }
 
-    /// Adds some records of one file.
-    pub(super) fn push(&mut self, records: &[Record]) -> io::Result<()> {
-        if records.is_empty() {
-            return Ok(());
-        }
-        let mut line = serde_json::to_vec(records)?;
-        line.push(b'\n');
-        self.0.write_all(&line)
+    pub(super) fn push(&mut self, batch: &Batch) -> io::Result<()> {
+        let bytes = postcard::to_allocvec(batch).map_err(io::Error::other)?;
+        self.lengths.push(bytes.len());
+        self.file.write_all(&bytes)
     }
 
-    /// Gives `each` batch in turn, for as long as that returns `true`.
+    /// Gives `each` batch in turn, for as long as that returns `true`. Returns whether it always did.
     pub fn feed(mut self, mut each: impl FnMut(Batch) -> bool) -> io::Result<bool> {
-        self.0.rewind()?;
-        for line in BufReader::new(self.0).split(b'\n') {
-            let records: Vec<Record> = serde_json::from_slice(&line?)?;
-            let mut batch = Batch::of_record(&records[0]);
-            records[1..].iter().for_each(|record| batch.push_record(record));
-            if !each(batch) {
+        self.file.rewind()?;
+        for length in self.lengths {
+            let mut bytes = vec![0; length];
+            self.file.read_exact(&mut bytes)?;
+            if !each(postcard::from_bytes(&bytes).map_err(io::Error::other)?) {
                 return Ok(false);
             }
         }

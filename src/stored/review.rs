@@ -170,16 +170,18 @@ impl Review {
         while let Some(batch) = self.matcher.pop() {
             let answers = self.checked_results(&batch)?;
             let mut wanted = Vec::new();
-            for (record, answer) in batch.iter().zip(&answers) {
+            for (at, (record, answer)) in batch.iter().zip(&answers).enumerate() {
                 let stands = match answer {
                     Some(answer) => self.stands(record, answer, reviewer)?,
                     None => self.check_torn(record).map(|()| false)?,
                 };
                 if !stands && !self.found.has_stopped {
-                    wanted.push(record.to_record());
+                    wanted.push(at);
                 }
             }
-            self.found.backlog.push(&wanted)?;
+            if !wanted.is_empty() {
+                self.found.backlog.push(&batch.select(wanted))?;
+            }
         }
         Ok(())
     }
