@@ -3,6 +3,7 @@
 use super::batch::Batch;
 use super::csv::{Heading, has_odd_quotes, is_formula};
 use super::line::read_rows;
+use super::rectangle::Rectangle;
 use super::scanner::Scanner;
 use super::text::is_blank;
 use crate::puzzle::Board;
@@ -38,10 +39,10 @@ impl BoardTable {
             is_open ^= has_odd_quotes(line);
             row.extend([line, "\n"]);
         }
-        let (mut id, mut board) = (None, Err(NO_BOARD.into()));
+        let (mut id, mut rows) = (None, String::new());
         let split = self.heading.split(row.as_bytes(), |column, field| {
-            if column == self.rows && !field.trim().is_empty() {
-                board = read_list(field);
+            if column == self.rows {
+                rows += field.trim();
             } else if Some(column) == self.id {
                 let unguarded = field.strip_prefix('\'').filter(|rest| is_formula(rest));
                 id = Some(unguarded.unwrap_or(field).to_owned());
@@ -52,15 +53,22 @@ impl BoardTable {
         if split.is_ok() {
             *scanner = ahead;
         }
-        batch.add(start.line, split.and(board).map_err(|cause| start.error(cause)));
+        let rectangle = Rectangle::of(rows.as_bytes(), b",");
+        if rectangle.is_some_and(|clean| clean.read(rows.as_bytes(), &mut batch.boards)) {
+            batch.label(0, start.line);
+        } else {
+            let board = split.and_then(|()| read_untidy(&rows));
+            batch.add(start.line, board.map_err(|cause| start.error(cause)));
+        }
         batch.name(id.as_deref(), None);
     }
 }
 
 /// Rows between commas. pandas writes those of a `jsonl` table as `['..a', '...']`.
-fn read_list(field: &str) -> Result<Board, String> {
+fn read_untidy(field: &str) -> Result<Board, String> {
     match field.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         Some(list) => read_rows(&list.replace('\'', "")),
+        None if field.is_empty() => Err(NO_BOARD.into()),
         None => read_rows(field),
     }
 }
