@@ -7,7 +7,7 @@ set -eu
 out=${1:-data}
 pusher=${PUSHER:-target/release/pusher}
 scale=${SCALE:-1}
-mkdir -p "$out/speed" "$out/ladder" "$out/forward" "$out/varied"
+mkdir -p "$out/speed" "$out/ladder" "$out/forward" "$out/varied" "$out/scattered" "$out/contest"
 
 corpus() {
     file=$1 size=$2 blocks=$3 count=$4
@@ -43,3 +43,20 @@ corpus varied/single-blocks 25x25 150 8 --max-pile 1
 corpus varied/many-merges 22x22 110 8 --tall 0.9 --merge 0.7
 corpus varied/border 20x20 90 8 --border
 corpus varied/border-crowded 18x24 200 8 --border
+
+letters() {
+    file=$1 size=$2 fill=$3 tallest=$4 count=$5
+    "$pusher" generate --seed $((2821 + tallest)) --size "$size" --fill "$fill" --max-pile "$tallest" \
+        --count "$count" > "$out/$file.txt"
+}
+
+letters scattered/1-25x25-20-percent-to-9 25x25 0.2 9 10
+letters scattered/2-25x25-80-percent-to-5 25x25 0.8 5 10
+letters scattered/3-25x25-55-percent-to-9 25x25 0.55 9 10
+letters scattered/4-25x25-30-percent-to-14 25x25 0.3 14 10
+letters scattered/5-18x18-35-percent-to-26 18x18 0.35 26 10
+letters scattered/6-25x25-30-percent-to-26 25x25 0.3 26 10
+
+for tallest in 1 2 3 5 9 15 26; do
+    letters "$(printf 'contest/to-%02d' $tallest)" 5x5..25x25 0.03..0.85 $tallest 40
+done

@@ -152,11 +152,18 @@ pub fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     ascending(number(least)?, number(most)?)
 }
 
+/// Reads `0.3` or `0.1..0.8`.
+pub fn shares(text: &str) -> Result<RangeInclusive<f64>, &'static str> {
+    let share = |end: &str| end.parse().or(Err("expected a share, or a range such as 0.1..0.8"));
+    let (least, most) = ends(text);
+    ascending(share(least)?, share(most)?)
+}
+
 fn ends(range: &str) -> (&str, &str) {
     range.split_once("..").unwrap_or((range, range))
 }
 
-fn ascending(least: usize, most: usize) -> Result<RangeInclusive<usize>, &'static str> {
+fn ascending<T: PartialOrd>(least: T, most: T) -> Result<RangeInclusive<T>, &'static str> {
     (least <= most).then_some(least..=most).ok_or("the smaller end of a range comes first")
 }
 

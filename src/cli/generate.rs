@@ -2,11 +2,12 @@ use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use clap::builder::ArgPredicate;
 use fs_err::File;
 use pusherboy::format::{BoardFormat, BoardWriter, write_answer};
 use pusherboy::generate::{Generated, Generator, Kind, Play, Recipe};
 
-use super::args::{EdgeArg, QuietArg, Sizes, ThreadsArg, one_of, range, sizes};
+use super::args::{EdgeArg, QuietArg, Sizes, ThreadsArg, one_of, range, shares, sizes};
 use super::exit::Exit;
 use super::input::refuse_standard_output;
 use super::progress::Progress;
@@ -22,6 +23,7 @@ Examples:
   pusher generate --size 25x25 --blocks 100 --count 10 --seed 7 --answers planted.txt
   pusher generate --size 9x9 --blocks 14 --kind unique --format grid
   pusher generate --size 8x8..20x20 --blocks 10..40 --count 1000 --ids --play forward --seed 1
+  pusher generate --size 25x25 --fill 0.3 --max-pile 9 --count 10
   pusher generate --kind near-miss --count 1000 --seed 2")]
 pub struct Args {
     /// Columns and rows, or a range to draw them from, such as 8x8..20x20
@@ -30,6 +32,11 @@ pub struct Args {
     /// Blocks on each board, or a range such as 10..40 [default: four fifths of W + H]
     #[arg(long, value_name = "N", value_parser = range)]
     blocks: Option<RangeInclusive<usize>>,
+    /// Scatter letters over this share of the cells, such as 0.3 or 0.1..0.8, with heights drawn
+    /// evenly up to --max-pile
+    #[arg(long, value_name = "P", value_parser = shares)]
+    #[arg(conflicts_with_all = ["blocks", "play", "tall", "merge", "over_edge", "from_id"])]
+    fill: Option<RangeInclusive<f64>>,
     /// How many boards
     #[arg(long, value_name = "N", default_value_t = 1)]
     count: u64,
@@ -38,6 +45,7 @@ pub struct Args {
     seed: u64,
     /// Made by playing, scattered, proved unsolvable, or with exactly one route or one answer
     #[arg(long, default_value_t, value_parser = one_of!(Kind))]
+    #[arg(default_value_if("fill", ArgPredicate::IsPresent, "random"))]
     kind: Kind,
     /// How the answer is planted; the two ways give boards of different character
     #[arg(long, default_value_t, value_parser = one_of!(Play))]
@@ -140,7 +148,12 @@ pub fn run(args: Args) -> io::Result<Exit> {
 
 impl Args {
     fn recipe(&self) -> Recipe {
-        Recipe::ranged(self.size.width.clone(), self.size.height.clone(), self.blocks.clone())
+        let mut recipe =
+            Recipe::ranged(self.size.width.clone(), self.size.height.clone(), self.blocks.clone());
+        if let Some(shares) = &self.fill {
+            recipe = recipe.fill(shares.clone());
+        }
+        recipe
             .kind(self.kind)
             .edge(self.edge.edge)
             .seed(self.seed)

@@ -72,6 +72,9 @@ pub fn is_hopeless(recipe: &Recipe) -> bool {
 }
 
 fn make(recipe: &Recipe, rng: &mut Rng, effort: &mut Effort) -> Option<(Board, Option<Solution>)> {
+    if let Some(shares) = recipe.fill {
+        return Some((scatter::fill(recipe, shares, rng)?, None));
+    }
     if recipe.kind == Kind::Random {
         return Some((scatter::scatter(recipe, rng)?, None));
     }

@@ -24,7 +24,7 @@ impl Recipe {
         )
     }
 
-    fn style(&self) -> [String; 7] {
+    fn style(&self) -> [String; 8] {
         [
             format!("/play={}", self.play),
             format!("/edge={}", self.edge),
@@ -33,6 +33,7 @@ impl Recipe {
             format!("/merge={}", self.merge),
             format!("/border={}", self.border),
             format!("/over-edge={}", self.over_edge),
+            self.fill.map_or(String::new(), |(least, most)| format!("/fill={least}..{most}")),
         ]
     }
 
@@ -53,6 +54,10 @@ impl Recipe {
                 ("merge", value) => recipe.merge = value.parse().ok()?,
                 ("border", value) => recipe.border = value.parse().ok()?,
                 ("over-edge", value) => recipe.over_edge = value.parse().ok()?,
+                ("fill", value) => {
+                    let (least, most) = value.split_once("..")?;
+                    recipe.fill = Some((least.parse().ok()?, most.parse().ok()?));
+                }
                 _ => return None,
             }
         }

@@ -88,6 +88,8 @@ pub struct Recipe {
     pub(super) merge: f64,
     pub(super) border: bool,
     pub(super) over_edge: f64,
+    /// The least and the most share of filled cells. If present, it takes the place of the blocks.
+    pub(super) fill: Option<(f64, f64)>,
     /// Whether backward play leaves a pile that it meets by chance, where it would else pull it along.
     /// Only training sets this, so that the evaluation learns of every move that a generator may plant.
     pub(crate) leaves_piles: bool,
@@ -114,6 +116,7 @@ impl Recipe {
             merge: 0.15,
             border: false,
             over_edge: 0.0,
+            fill: None,
             leaves_piles: false,
             ranges: None,
         }
@@ -189,6 +192,20 @@ impl Recipe {
         Self { over_edge, ..self }
     }
 
+    /// Scatters letters rather than a number of blocks, as a contest's own tests might. Each board
+    /// draws a share from the range, which is the chance that a cell has a pile, on the border too.
+    /// Heights are drawn evenly up to [`max_pile`](Self::max_pile), and the kind is [`Kind::Random`].
+    ///
+    /// ```
+    /// use pusherboy::generate::{Generator, Recipe};
+    /// let recipe = Recipe::new(25, 25, 0).fill(1.0..=1.0).max_pile(1);
+    /// assert_eq!(Generator::new(recipe)?.next().unwrap()?.board.blocks(), 625);
+    /// # Ok::<(), pusherboy::generate::GenerateError>(())
+    /// ```
+    pub fn fill(self, shares: RangeInclusive<f64>) -> Self {
+        Self { fill: Some(shares.into_inner()), kind: Kind::Random, ..self }
+    }
+
     /// The lines along each side that stay empty.
     pub(super) fn margin(&self) -> usize {
         usize::from(!self.border && self.over_edge == 0.0 && self.width.min(self.height) >= 5)
@@ -214,11 +231,14 @@ impl Recipe {
                 return refuse("a range must ascend, and end at 65535 or less");
             }
         }
-        if self.blocks > Board::MAX_BLOCKS {
-            return Err(BoardError::TooManyBlocks { found: self.blocks }.into());
-        }
         if !(1..=Board::MAX_PILE).contains(&self.max_pile) {
             return refuse("the tallest pile must be from 1 to 26");
+        }
+        if let Some(shares) = self.fill {
+            return self.check_fill(shares);
+        }
+        if self.blocks > Board::MAX_BLOCKS {
+            return Err(BoardError::TooManyBlocks { found: self.blocks }.into());
         }
         if ![self.tall, self.merge, self.over_edge].iter().all(|odds| (0.0..=1.0).contains(odds)) {
             return refuse("tall, merge and over-edge must each be from 0 to 1");
@@ -234,6 +254,23 @@ impl Recipe {
         let capacity = if playable { cells * usize::from(self.max_pile) } else { 0 };
         if self.blocks > capacity {
             return Err(GenerateError::TooFull { blocks: self.blocks, capacity });
+        }
+        Ok(())
+    }
+
+    fn check_fill(&self, (least, most): (f64, f64)) -> Result<(), GenerateError> {
+        let refuse = |why| Err(GenerateError::Setting(why));
+        if self.kind != Kind::Random {
+            return refuse("only a random board can be made by its share of filled cells");
+        }
+        if !(0.0 <= least && least <= most && most <= 1.0) {
+            return refuse(
+                "the share of filled cells must be from 0 to 1, and a range must ascend",
+            );
+        }
+        let mean_height = f64::from(self.max_pile + 1) / 2.0;
+        if (self.width * self.height) as f64 * most * mean_height > Board::MAX_BLOCKS as f64 {
+            return refuse("so many piles of that height would have more than 65535 blocks");
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Boards without a planted answer: blocks thrown at random, and small changes to a board.
+//! Boards without a planted answer: blocks or letters thrown at random, and small changes to a board.
 
 use super::recipe::Recipe;
 use super::rng::Rng;
@@ -20,6 +20,14 @@ pub fn scatter(recipe: &Recipe, rng: &mut Rng) -> Option<Board> {
             growing.push(at);
         }
     }
+    Board::new(recipe.width, recipe.height, piles).ok()
+}
+
+/// Draws a share of filled cells, and then each cell by itself.
+pub fn fill(recipe: &Recipe, (least, most): (f64, f64), rng: &mut Rng) -> Option<Board> {
+    let share = least + (most - least) * rng.unit();
+    let pile = |_| if rng.chance(share) { rng.between(1, recipe.max_pile.into()) as u8 } else { 0 };
+    let piles: Vec<u8> = (0..recipe.width * recipe.height).map(pile).collect();
     Board::new(recipe.width, recipe.height, piles).ok()
 }
 

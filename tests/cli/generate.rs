@@ -6,7 +6,7 @@ use crate::{Sandbox, json_lines};
 fn the_corpora_in_data_are_what_their_commands_make() {
     let sandbox = Sandbox::new();
     sandbox.out("PUSHER=pusher scripts/make-data.sh made");
-    for folder in ["speed", "ladder", "forward", "varied"] {
+    for folder in ["speed", "ladder", "forward", "varied", "scattered", "contest"] {
         assert_eq!(sandbox.out(&format!("diff -r made/{folder} data/{folder}")), "");
     }
 }
@@ -38,6 +38,11 @@ fn impossible_requests_exit_2_with_their_cause() {
         ("--play forward --over-edge 0.2", "--over-edge"),
         ("--size 25x25 --blocks 200 --kind unique", "complete search"),
         ("--blocks 200 --play forward", "fewer blocks"),
+        ("--fill 30", "from 0 to 1"),
+        ("--fill 0.3 --blocks 9", "--blocks"),
+        ("--fill 0.3 --kind unique", "only a random board"),
+        ("--fill 0.3 --answers a", "no planted answers"),
+        ("--fill 0.9 --size 128x128", "65535"),
     ];
     for (flags, cause) in cases {
         let ran = Sandbox::new().exits(2, &format!("pusher generate {flags}"));
@@ -65,6 +70,17 @@ fn ranges_are_covered_and_an_id_makes_its_board_again() {
             sandbox.out(&format!("pusher generate --ids --from-id {}", facts["id"])).trim(),
             line
         );
+    }
+}
+
+#[test]
+fn an_id_makes_a_board_of_scattered_letters_again() {
+    let sandbox = Sandbox::new();
+    let flags = "--size 5x5..25x25 --fill 0.1..0.8 --max-pile 9 --count 3 --ids";
+    let boards = sandbox.out(&format!("pusher generate {flags}"));
+    for (line, board) in boards.lines().zip(json_lines(&boards)) {
+        let again = sandbox.out(&format!("pusher generate --ids --from-id {}", board["id"]));
+        assert_eq!(again.trim(), line);
     }
 }
 

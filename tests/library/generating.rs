@@ -40,6 +40,29 @@ fn a_seed_gives_the_same_forward_boards_in_every_release() {
     assert_pinned(recipes, [4288149666, 746272390, 2079556268, 2763079737, 2808230623]);
 }
 
+#[test]
+fn a_seed_gives_the_same_scattered_letters_in_every_release() {
+    let recipes = [
+        Recipe::new(25, 25, 0).fill(0.3..=0.3).seed(42),
+        Recipe::ranged(5..=25, 5..=25, None).fill(0.03..=0.85).max_pile(9),
+    ];
+    assert_pinned(recipes, [2745852436, 4243959193]);
+}
+
+#[test]
+fn scattered_letters_fill_their_share_of_all_cells_with_even_heights() {
+    let recipe = Recipe::new(4, 5, 0).fill(0.25..=0.25).max_pile(5);
+    let (mut filled, mut heights) = ([0; 20], [0; 5]);
+    for made in Generator::new(recipe).unwrap().take(4000).map(Result::unwrap) {
+        for (cell, &pile) in made.board.piles().iter().enumerate().filter(|(_, pile)| **pile > 0) {
+            filled[cell] += 1;
+            heights[usize::from(pile) - 1] += 1;
+        }
+    }
+    assert!(filled.iter().all(|count| (900..1130).contains(count)), "{filled:?}");
+    assert!(heights.iter().all(|count| (3800..4300).contains(count)), "{heights:?}");
+}
+
 #[track_caller]
 fn assert_pinned<const N: usize>(recipes: [Recipe; N], pinned: [u32; N]) {
     for threads in [1, 3] {
