@@ -46,7 +46,7 @@ pub mod stress;
 #[cfg(test)]
 mod testing;
 mod threads;
-#[cfg(feature = "train")]
+#[cfg(any(feature = "train", test))]
 #[doc(hidden)]
 pub mod train;
 

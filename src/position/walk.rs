@@ -11,6 +11,8 @@ pub struct Arrival {
     pub direction: Direction,
     pub blocks: usize,
     pub moves: Moves,
+    /// Whether there is one pile less, since the one that was hit has gone or merged.
+    pub has_fewer_piles: bool,
 }
 
 /// What a walk does with a position.
@@ -86,7 +88,9 @@ impl<W: Word> Position<W> {
             return self.step_to_edge(from, direction, blocks, visitor, parent);
         }
         let (hit, blocks) = (wrap(hit), blocks - 1);
-        let arrival = Arrival { direction, blocks, moves: self.moves_after(hit, direction) };
+        let moves = self.moves_after(hit, direction);
+        let has_fewer_piles = (self.pile(hit) == 1) | (self.pile(advance(hit, direction, 1)) > 0);
+        let arrival = Arrival { direction, blocks, moves, has_fewer_piles };
         let state = match visitor.visit(parent, arrival) {
             Flow::Enter(state) => state,
             Flow::Skip => return false,
@@ -158,7 +162,8 @@ impl<W: Word> Position<W> {
         (self.pusher, self.blocks) = (from, blocks);
         let untried = self.apply(direction).and_then(|undo| {
             let (blocks, moves) = (self.blocks, self.moves());
-            let untried = match visitor.visit(parent, Arrival { direction, blocks, moves }) {
+            let arrival = Arrival { direction, blocks, moves, has_fewer_piles: undo.rest == 0 };
+            let untried = match visitor.visit(parent, arrival) {
                 Flow::Enter(state) => self.walk(moves, visitor, state),
                 Flow::Skip => None,
                 Flow::Stop => Some(moves),

@@ -87,6 +87,9 @@ params! {
     evaluation_work: u64 = 40;
     /// A board with less freedom has so few answers that the planted one is the easiest to find.
     planted_freedom: f64 = 0.97;
+    /// Planted piles are seldom taller on average. Taller ones fall off the grid with most of their
+    /// blocks, so they take no more freedom away.
+    planted_height: f64 = 4.0;
     /// A board with more clumping was probably made backwards. This is right for about 19 in 20.
     backward_clumping: f64 = 1.02;
     /// With more freedom, the planted answer is never the easier one, so a hedge would be wasted.
@@ -105,26 +108,26 @@ params! {
     /// The width for each shard of the selection: enough to repay waking a thread.
     shard_width: usize = 2048, fine 2;
     /// The piles for each line below which the game is nearly over, and needs less width.
-    any_ending: f64 = 0.3;
+    any_ending: f32 = 0.3;
     /// The same for a planted answer, which stands out sooner.
-    planted_ending: f64 = 1.4;
+    planted_ending: f32 = 1.4;
     /// The share of the time left that the last pass plans to use, as layers vary in cost.
     time_margin: f64 = 0.95;
 
     // Repairs.
 
-    /// With more blocks for each line, a game's moves depend too much on their order to be reused.
-    repair_density: usize = 6;
+    /// With more piles for each line, a game's moves depend too much on their order to be reused.
+    repair_density: usize = 4;
     /// The repairs of a pass. With the next row, they add a sixth to its work.
     repairs: usize = 8, fine 2;
     /// How many times narrower they are than the pass.
     repair_narrowing: usize = 48, fine 1;
     /// Narrower repairs are not worth their set-up.
     least_repair_width: usize = 16, fine 1;
-    /// A game that leaves more blocks is too far from an answer to guide a repair.
-    incumbent_blocks: usize = 40;
-    /// The score that a block left costs a game, against the history bonuses that it has earned.
-    block_penalty: i32 = 512;
+    /// A game that leaves more piles is too far from an answer to guide a repair.
+    incumbent_piles: u16 = 25;
+    /// The score that a pile left costs a game, against the history bonuses that it has earned.
+    pile_penalty: i32 = 640;
     /// The score for keeping two moves of the incumbent in a row. It outweighs a close evaluation.
     link_bonus: i32 = 512;
     /// The score that a pile gains each time that it is left over: a little more than a link.

@@ -1,14 +1,17 @@
-//! The network in floating point, with its gradient.
+//! The gradient of the evaluation, in floating point.
 
 use crate::position::{PerLine, Position, Word};
 use crate::puzzle::{Board, Cell};
-use crate::search::eval::features::{EMPTY, Line, PUSHER, Sides, Walls, kind};
-use crate::search::eval::network::{BIASES_AT, BLOCK_AT, EMBEDDINGS_AT, OUTPUTS_AT, PAIRS_AT};
-use crate::search::eval::network::{
-    CLIP, HIDDEN, HIDDEN_ONE, KERNEL, REACH, bias_of, pair_of, phase,
-};
+use crate::search::eval::features::{EMPTY, Line, PUSHER, Sides, Walls};
+use crate::search::eval::fixed_point::{CLIP, HIDDEN_ONE};
+use crate::search::eval::moves::MOVE_FEATURES;
+use crate::search::eval::network::Network;
+use crate::search::eval::shape::{KERNEL, PHASE_STEPS, REACH, Shape, Tables, UNITS};
+use crate::search::eval::shape::{pair_of, room_vectors};
 
-type Vector = [f32; HIDDEN];
+type Vector = [f32; UNITS];
+
+const CEILING: f32 = CLIP as f32 / HIDDEN_ONE as f32;
 
 /// Floats that start on a cache line. Vectors that straddle two take nearly twice as long.
 pub struct Aligned(Vec<f32>, usize);
@@ -27,183 +30,192 @@ impl Aligned {
     }
 }
 
-const CEILING: f32 = CLIP as f32 / HIDDEN_ONE as f32;
-
-/// A pile or the pusher. Each pair is for its row and its column.
-#[derive(Clone, Copy)]
-struct Occupant {
-    lines: [usize; 2],
-    features: [usize; 2],
+/// The network as it is now: in integers to play with, and in floats to learn with.
+pub struct Weights<'a> {
+    pub network: Network,
+    pub floats: &'a [f32],
 }
 
-/// One position on its way through the network.
-pub struct Activations {
+/// A sum of the gradients of scores, each times its slope.
+pub struct Gradient {
+    shape: &'static Shape,
+    tables: Tables,
+    pub sums: Aligned,
+    /// Of the position at hand.
     occupants: Vec<Occupant>,
+    /// Each line's accumulator, and its bias.
+    lines: Vec<(usize, usize)>,
     /// The rows and then the columns, each padded with [`REACH`] lines at both ends.
     accumulators: Aligned,
-    counts: [usize; 2],
-    blocks: f32,
-    phase: (usize, f32),
-    output: Vector,
-    pooled: Vector,
 }
 
-impl Activations {
-    pub fn new() -> Self {
+/// A pile or the pusher, as one of its two lines sees it.
+#[derive(Clone, Copy)]
+struct Occupant {
+    /// The accumulators of that line, and of the first crossing line that it adds to.
+    own: usize,
+    crossing: usize,
+    feature: usize,
+    rooms: [usize; 2],
+}
+
+impl Gradient {
+    pub fn new(shape: &'static Shape) -> Self {
         Self {
+            shape,
+            tables: shape.tables(),
+            sums: Aligned::zeros(shape.weights()),
             occupants: Vec::new(),
-            accumulators: Aligned::zeros((2 * Board::MAX_SIDE + 4 * REACH) * HIDDEN),
-            counts: [0; 2],
-            blocks: 0.0,
-            phase: (0, 0.0),
-            output: [0.0; HIDDEN],
-            pooled: [0.0; HIDDEN],
+            lines: Vec::new(),
+            accumulators: Aligned::zeros((2 * Board::MAX_SIDE + 4 * REACH) * UNITS),
         }
     }
 
-    /// Describes `position`, in the phase of a position with `phase_blocks` left.
+    /// For the score of a game's moves, whose features add up to `amounts`.
     #[inline(always)]
-    pub fn load<W: Word>(&mut self, position: &Position<W>, phase_blocks: usize) {
-        self.counts = [position.height(), position.width()];
-        self.blocks = position.blocks() as f32;
-        let (knot, share) = phase(phase_blocks, position.lines());
-        self.phase = (knot, share as f32 / 256.0);
-
-        let mut lines = [PerLine::<W, _>::filled(Line::<W>::EMPTY); 2];
-        self.occupants.clear();
-        position.piles().for_each(|pile| {
-            let kind = kind(position.pile(pile));
-            self.occupants
-                .push(Occupant { lines: [pile.row, pile.col], features: [kind.into(); 2] });
-        });
-        let Cell { row, col } = position.pusher();
-        self.occupants.push(Occupant { lines: [row, col], features: [PUSHER.into(); 2] });
-        for &Occupant { lines: [row, col], features: [kind, _] } in &self.occupants {
-            lines[0][row].replace(col, EMPTY, kind as u8);
-            lines[1][col].replace(row, EMPTY, kind as u8);
-        }
-        let mut sides = PerLine::<W, _>::filled(Sides::EMPTY);
-        for axis in 0..2 {
-            let walls = Walls::new(self.counts[1 - axis], position.edge());
-            for line in 0..self.counts[axis] {
-                sides[line] = lines[axis][line].sides(walls);
-            }
-            for Occupant { lines: at, features } in &mut self.occupants {
-                features[axis] = sides[at[axis]].feature(at[1 - axis], features[axis] as u8);
-            }
-        }
+    pub fn add_moves(&mut self, style: usize, amounts: &[f32; MOVE_FEATURES], slope: f32) {
+        let sums = &mut self.sums.floats()[self.tables.moves.start + style * MOVE_FEATURES..];
+        sums.iter_mut().zip(amounts).for_each(|(sum, amount)| *sum += slope * amount);
     }
 
+    /// For the score of `position`, with `left` moves or piles.
     #[inline(always)]
-    pub fn forward(&mut self, weights: &[f32]) -> f32 {
-        let (accumulators, _) = self.accumulators.floats().as_chunks_mut::<HIDDEN>();
-        for (slot, bias) in scored_lines(self.counts) {
-            accumulators[slot] = *vector(weights, bias);
-        }
-        let mut score = weights[BLOCK_AT] * self.blocks;
-        for occupant in &self.occupants {
-            score += weights[PAIRS_AT + pair_of(occupant.features[0], occupant.features[1])];
-            for axis in 0..2 {
-                for offset in 0..KERNEL {
-                    let (slot, at) = occupant.offset(axis, offset, self.counts);
-                    add(&mut accumulators[slot], vector(weights, at), 1.0);
-                }
-            }
-        }
-        let mut pooled = [0.0; HIDDEN];
-        for (slot, _) in scored_lines(self.counts) {
-            let line = accumulators[slot];
-            for unit in 0..HIDDEN {
-                pooled[unit] += line[unit].clamp(0.0, CEILING);
-            }
-        }
-        self.pooled = pooled;
-        self.output = [0.0; HIDDEN];
-        for (at, share) in self.outputs() {
-            add(&mut self.output, vector(weights, at), share);
-        }
-        score + self.pooled.iter().zip(self.output).map(|(sum, weight)| sum * weight).sum::<f32>()
-    }
+    pub fn add_position<W: Word>(
+        &mut self,
+        weights: &Weights,
+        position: &Position<W>,
+        left: usize,
+        slope: f32,
+    ) {
+        self.describe(position);
+        let (phase, steps) = self.shape.phase(position.edge(), left, position.lines());
+        let early = steps as f32 / PHASE_STEPS as f32;
+        let phases = [(phase, 1.0 - early), (phase + 1, early)];
+        self.add_hidden(weights.floats, phases, slope);
 
-    /// Adds the score's gradient, times `slope`, to `gradient`. Uses up the last forward pass.
-    #[inline(always)]
-    pub fn backward(&mut self, slope: f32, gradient: &mut [f32]) {
-        gradient[BLOCK_AT] += slope * self.blocks;
-        for (at, share) in self.outputs() {
-            add(vector_mut(gradient, at), &self.pooled, slope * share);
+        let (sums, tables) = (self.sums.floats(), &self.tables);
+        for [in_row, in_col] in self.occupants.as_chunks().0 {
+            sums[tables.pairs.start + pair_of(in_row.feature, in_col.feature)] += slope;
         }
-        let (output, mut next) = (self.output, 0);
-        let (accumulators, _) = self.accumulators.floats().as_chunks_mut::<HIDDEN>();
-        for (slot, bias) in scored_lines(self.counts) {
-            accumulators[next..slot].fill([0.0; HIDDEN]);
-            next = slot + 1;
-            let line = &mut accumulators[slot];
-            for unit in 0..HIDDEN {
-                let open = (line[unit] > 0.0) & (line[unit] < CEILING);
-                line[unit] = if open { output[unit] * slope } else { 0.0 };
-            }
-            add(vector_mut(gradient, bias), line, 1.0);
-        }
-        accumulators[next..next + REACH].fill([0.0; HIDDEN]);
-        for occupant in &self.occupants {
-            gradient[PAIRS_AT + pair_of(occupant.features[0], occupant.features[1])] += slope;
-            for axis in 0..2 {
-                for offset in 0..KERNEL {
-                    let (slot, at) = occupant.offset(axis, offset, self.counts);
-                    add(vector_mut(gradient, at), &accumulators[slot], 1.0);
-                }
+        if self.shape.is_planted {
+            sums[tables.block.start] += slope * position.blocks() as f32;
+        } else {
+            for (phase, share) in phases {
+                let baseline = &mut sums[tables.baselines.start + 2 * phase..];
+                baseline[0] += slope * share;
+                baseline[1] += slope * share * position.lines() as f32;
             }
         }
     }
 
+    /// Lists the lines and the occupants of `position`.
     #[inline(always)]
-    fn outputs(&self) -> [(usize, f32); 2] {
-        let (knot, share) = self.phase;
-        [(OUTPUTS_AT + knot * HIDDEN, 1.0 - share), (OUTPUTS_AT + (knot + 1) * HIDDEN, share)]
-    }
-}
+    fn describe<W: Word>(&mut self, position: &Position<W>) {
+        let (shape, edge) = (self.shape, position.edge());
+        let counts = [position.height(), position.width()];
+        let first = [REACH, counts[0] + 3 * REACH];
+        self.lines.clear();
+        for (first, count) in first.into_iter().zip(counts) {
+            let lines = (0..count).map(|line| (first + line, shape.bias_of(edge, line, count)));
+            self.lines.extend(lines);
+        }
 
-impl Occupant {
-    /// The accumulator that one of this occupant's vectors goes to, and where that vector starts.
-    #[inline(always)]
-    fn offset(&self, axis: usize, offset: usize, counts: [usize; 2]) -> (usize, usize) {
-        let slot = match offset {
-            0 => slot(axis, self.lines[axis], counts),
-            _ => slot(1 - axis, self.lines[1 - axis], counts) + offset - 1 - REACH,
+        let cells = || {
+            let piles = position.piles().map(|pile| (pile, shape.kind(position.pile(pile))));
+            piles.chain([(position.pusher(), PUSHER)])
         };
-        (slot, EMBEDDINGS_AT + (self.features[axis] * KERNEL + offset) * HIDDEN)
+        let mut lines = [PerLine::<W, _>::filled(Line::<W>::EMPTY); 2];
+        cells().for_each(|(Cell { row, col }, kind)| {
+            lines[0][row].replace(col, EMPTY, kind);
+            lines[1][col].replace(row, EMPTY, kind);
+        });
+        let mut sides = [PerLine::<W, _>::filled(Sides::EMPTY); 2];
+        for axis in 0..2 {
+            let walls = Walls::new(counts[1 - axis], edge);
+            for line in 0..counts[axis] {
+                sides[axis][line] = lines[axis][line].sides(walls);
+            }
+        }
+        self.occupants.clear();
+        cells().for_each(|(Cell { row, col }, kind)| {
+            for (axis, line, at) in [(0, row, col), (1, col, row)] {
+                let feature = sides[axis][line].feature(at, kind);
+                self.occupants.push(Occupant {
+                    own: first[axis] + line,
+                    crossing: first[1 - axis] + at - REACH,
+                    feature,
+                    rooms: room_vectors(shape.rooms_at(edge, at, counts[1 - axis]), feature),
+                });
+            }
+        });
     }
-}
 
-#[inline(always)]
-fn slot(axis: usize, line: usize, counts: [usize; 2]) -> usize {
-    axis * (counts[0] + 2 * REACH) + REACH + line
-}
+    /// The forward and the backward pass through the accumulators.
+    #[inline(always)]
+    fn add_hidden(&mut self, weights: &[f32], phases: [(usize, f32); 2], slope: f32) {
+        let Tables { kernels, rooms, biases, outputs, .. } = &self.tables;
+        let [kernels, rooms, biases, outputs] =
+            [kernels, rooms, biases, outputs].map(|table| table.start / UNITS);
+        let room_count = if self.shape.is_planted { 0 } else { 2 };
+        let (weights, _) = weights.as_chunks::<UNITS>();
+        let (sums, _) = self.sums.floats().as_chunks_mut::<UNITS>();
+        let (accumulators, _) = self.accumulators.floats().as_chunks_mut::<UNITS>();
 
-/// The accumulator of each real line, and where its bias starts.
-#[inline(always)]
-fn scored_lines(counts: [usize; 2]) -> impl Iterator<Item = (usize, usize)> {
-    (0..counts[0] + counts[1]).map(move |index| {
-        let axis = usize::from(index >= counts[0]);
-        let line = index - axis * counts[0];
-        (slot(axis, line, counts), BIASES_AT + bias_of(line, counts[axis]) * HIDDEN)
-    })
-}
+        for &(line, bias) in &self.lines {
+            accumulators[line] = weights[biases + bias];
+        }
+        for occupant in &self.occupants {
+            let kernel = &weights[kernels + occupant.feature * KERNEL..][..KERNEL];
+            let mut own = kernel[0];
+            for room in &occupant.rooms[..room_count] {
+                add(&mut own, &weights[rooms + room], 1.0);
+            }
+            add(&mut accumulators[occupant.own], &own, 1.0);
+            for (line, vector) in accumulators[occupant.crossing..].iter_mut().zip(&kernel[1..]) {
+                add(line, vector, 1.0);
+            }
+        }
 
-#[inline(always)]
-fn vector(weights: &[f32], at: usize) -> &Vector {
-    weights[at..].first_chunk().expect("a whole vector")
-}
-
-#[inline(always)]
-fn vector_mut(weights: &mut [f32], at: usize) -> &mut Vector {
-    weights[at..].first_chunk_mut().expect("a whole vector")
+        let mut output = [0.0; UNITS];
+        for (phase, share) in phases {
+            add(&mut output, &weights[outputs + phase], share);
+        }
+        // From here on, an accumulator holds its gradient. That of the padding is zero.
+        let (mut pooled, mut next) = ([0.0; UNITS], 0);
+        for &(at, bias) in &self.lines {
+            accumulators[next..at].fill([0.0; UNITS]);
+            next = at + 1;
+            let mut line = accumulators[at];
+            for unit in 0..UNITS {
+                pooled[unit] += line[unit].clamp(0.0, CEILING);
+                let is_open = (line[unit] > 0.0) & (line[unit] < CEILING);
+                line[unit] = if is_open { output[unit] * slope } else { 0.0 };
+            }
+            accumulators[at] = line;
+            add(&mut sums[biases + bias], &line, 1.0);
+        }
+        accumulators[next..next + REACH].fill([0.0; UNITS]);
+        for (phase, share) in phases {
+            add(&mut sums[outputs + phase], &pooled, slope * share);
+        }
+        for occupant in &self.occupants {
+            let own = accumulators[occupant.own];
+            for room in &occupant.rooms[..room_count] {
+                add(&mut sums[rooms + room], &own, 1.0);
+            }
+            let kernel = &mut sums[kernels + occupant.feature * KERNEL..][..KERNEL];
+            add(&mut kernel[0], &own, 1.0);
+            for (sum, line) in kernel[1..].iter_mut().zip(&accumulators[occupant.crossing..]) {
+                add(sum, line, 1.0);
+            }
+        }
+    }
 }
 
 #[inline(always)]
 fn add(sum: &mut Vector, term: &Vector, factor: f32) {
     let (mut result, term) = (*sum, *term);
-    for unit in 0..HIDDEN {
+    for unit in 0..UNITS {
         result[unit] += term[unit] * factor;
     }
     *sum = result;

@@ -30,8 +30,8 @@ pub struct BestFirst<'a, W: Word> {
     task: &'a Task<'a, W>,
     cursor: Box<Cursor<W>>,
     layers: &'a [Layer<'a>],
-    /// Scores, with the moves and the opening that they belong to.
-    queues: Vec<BinaryHeap<(i32, u64, u32)>>,
+    /// Scores, with the moves, the opening and the piles that they belong to.
+    queues: Vec<BinaryHeap<(i32, u64, u32, u16)>>,
     candidates: Candidates,
     trace: Trace,
     /// The positions already taken from a queue.
@@ -51,8 +51,7 @@ impl<W: Word> BestFirst<'_, W> {
         if last >= SEGMENT {
             return Continue(());
         }
-        let layer =
-            |depth: usize| Layer::new(task, task.aim, &NO_ARENA, depth, last.min(depth + stride));
+        let layer = |depth: usize| Layer::new(task, &NO_ARENA, depth, last.min(depth + stride));
         let layers: Vec<_> = (0..=last).step_by(stride).map(layer).collect();
         let mut search = BestFirst {
             task,
@@ -70,13 +69,13 @@ impl<W: Word> BestFirst<'_, W> {
 
     /// Cycles until every queue is empty.
     fn run(&mut self) -> Searching {
-        let openings: Vec<_> = Leaf::openings(self.task.openings.len()).collect();
-        self.expand(&openings, &Layer::new(self.task, self.task.aim, &NO_ARENA, 0, 0), 0)?;
+        let openings: Vec<_> = Leaf::openings(self.task).collect();
+        self.expand(&openings, &Layer::new(self.task, &NO_ARENA, 0, 0), 0)?;
         while self.queues.iter().any(|queue| !queue.is_empty()) {
             self.task.budget.check().map_break(Some)?;
             for (index, layer) in self.layers.iter().enumerate() {
-                let Some((_, moves, before)) = self.queues[index].pop() else { continue };
-                let leaf = Leaf { moves, before, ..Leaf::default() };
+                let Some((_, moves, before, piles)) = self.queues[index].pop() else { continue };
+                let leaf = Leaf { moves, before, piles, ..Leaf::default() };
                 self.key.clear();
                 self.cursor.visit(&leaf, layer).push_key(&mut self.key);
                 if !self.seen.insert(&self.key, ()) {
@@ -99,8 +98,9 @@ impl<W: Word> BestFirst<'_, W> {
         let Candidates { children, nodes, best, cut_short, .. } = &self.candidates;
         self.task.budget.spend(*nodes);
         self.work += nodes + self.task.params.evaluation_work * children.len() as u64;
-        self.queues[queue]
-            .extend(children.iter().map(|child| (child.score, child.moves, child.before)));
+        self.queues[queue].extend(
+            children.iter().map(|child| (child.score, child.moves, child.before, child.piles)),
+        );
         if let Some(game) = best {
             self.note_game(game.last, game.depth, &[], game.left)?;
         }

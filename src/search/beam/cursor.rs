@@ -11,7 +11,7 @@ use crate::puzzle::Direction;
 use crate::search::eval::Evaluator;
 use crate::search::eval::aim::Aim;
 use crate::search::eval::moves::{Trail, TrailUndo};
-use crate::search::eval::network::{Network, Vector};
+use crate::search::eval::network::Network;
 use crate::search::params::Params;
 use crate::search::task::Task;
 
@@ -47,7 +47,8 @@ pub struct Layer<'a> {
     pub goal: usize,
     arena: &'a PathArena,
     openings: &'a [Opening],
-    output: Vector,
+    /// The blocks that a child has left, if each of its moves has cleared one.
+    moves_left: usize,
     params: &'a Params,
 }
 
@@ -55,14 +56,12 @@ impl<'a> Layer<'a> {
     /// Parents and children must end in the same segment.
     pub fn new<W: Word>(
         task: &'a Task<W>,
-        aim: Aim,
         arena: &'a PathArena,
         depth: usize,
         goal: usize,
     ) -> Self {
-        let left = task.root.blocks().saturating_sub(1 + goal);
-        let output = Network::of(aim).output(left, task.root.lines());
-        Self { depth, goal, arena, openings: &task.openings, output, params: task.params }
+        let moves_left = task.root.blocks().saturating_sub(1 + goal);
+        Self { depth, goal, arena, openings: &task.openings, moves_left, params: task.params }
     }
 }
 
@@ -113,7 +112,7 @@ impl<W: Word> Cursor<W> {
                 self.go_to(child, layer.goal, layer);
                 let Played { hash, recent, score, .. } = self.played[layer.goal];
                 let score = score
-                    + self.evaluator.score(simd, &self.position, &layer.output)
+                    + self.evaluator.score(simd, &self.position, layer.moves_left)
                     + self.scorer.as_ref().map_or(0, Scorer::bonus);
                 let (pusher, mix) = (u32::from(self.position.pusher().number()), |it: u32| {
                     it.wrapping_mul(0x9E37_79B1)
@@ -125,6 +124,7 @@ impl<W: Word> Cursor<W> {
                     score,
                     identity: mix(hash ^ mix(pusher).rotate_left(16)),
                     group,
+                    piles: self.evaluator.piles() as u16,
                     ..*child
                 };
                 candidates.best_score = candidates.best_score.max(score);

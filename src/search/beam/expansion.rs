@@ -14,7 +14,7 @@ pub struct Game {
     /// The moves after the opening.
     pub depth: usize,
     pub left: usize,
-    /// For the blocks left, less the history bonuses earned.
+    /// For the piles left, less the history bonuses earned.
     pub penalty: i32,
 }
 
@@ -58,15 +58,22 @@ pub struct Expansion<'a> {
     pub params: &'a Params,
 }
 
-/// The moves of the last segment, and the depth.
-type Path = (u64, usize);
+/// The way to a position of the walk, and its piles.
+#[derive(Clone, Copy)]
+pub struct Path {
+    /// Those of the last segment.
+    moves: u64,
+    depth: usize,
+    piles: u16,
+}
 
 impl Expansion<'_> {
     /// Adds the children of the parent, which is `position` and at `depth`. Returns whether there
     /// is more to do. The parent counts as a node, since walking to it is work.
     pub fn run<W: Word>(mut self, position: &mut Position<W>, depth: usize) -> bool {
         let moves = position.moves();
-        match self.reach((self.parent.moves, depth), position.blocks(), moves != 0) {
+        let path = Path { moves: self.parent.moves, depth, piles: self.parent.piles };
+        match self.reach(path, position.blocks(), moves != 0) {
             Flow::Enter(path) => position.walk(moves, &mut self, path).is_none(),
             Flow::Skip => true,
             Flow::Stop => false,
@@ -74,7 +81,7 @@ impl Expansion<'_> {
     }
 
     #[inline(always)]
-    fn reach(&mut self, path @ (moves, depth): Path, blocks: usize, can_move: bool) -> Flow<Path> {
+    fn reach(&mut self, path: Path, blocks: usize, can_move: bool) -> Flow<Path> {
         if self.candidates.nodes == self.candidates.most_nodes {
             self.candidates.cut_short = true;
             return Flow::Stop;
@@ -86,21 +93,21 @@ impl Expansion<'_> {
                 return Flow::Stop;
             }
         }
-        if blocks <= self.params.incumbent_blocks && !can_move {
+        if path.piles <= self.params.incumbent_piles && !can_move {
             self.note_loss(path, blocks);
         }
-        if depth < self.goal {
+        if path.depth < self.goal {
             Flow::Enter(path)
         } else if can_move {
-            self.keep(moves)
+            self.keep(path.moves)
         } else {
             // This drops nothing that a proof needs: with blocks left and no move, the game is lost.
             Flow::Skip
         }
     }
 
-    fn game(&self, (moves, depth): Path, left: usize) -> Game {
-        let penalty = left as i32 * self.params.block_penalty - self.earned;
+    fn game(&self, Path { moves, depth, piles }: Path, left: usize) -> Game {
+        let penalty = i32::from(piles) * self.params.pile_penalty - self.earned;
         Game { last: Segment { moves, before: self.parent.before }, depth, left, penalty }
     }
 
@@ -127,8 +134,12 @@ impl Visitor for Expansion<'_> {
     type ParentState = Path;
 
     #[inline(always)]
-    fn visit(&mut self, (moves, depth): Path, arrival: Arrival) -> Flow<Path> {
-        let moves = moves | (arrival.direction as u64) << (depth % SEGMENT * 2);
-        self.reach((moves, depth + 1), arrival.blocks, arrival.moves != 0)
+    fn visit(&mut self, parent: Path, arrival: Arrival) -> Flow<Path> {
+        let path = Path {
+            moves: parent.moves | (arrival.direction as u64) << (parent.depth % SEGMENT * 2),
+            depth: parent.depth + 1,
+            piles: parent.piles - u16::from(arrival.has_fewer_piles),
+        };
+        self.reach(path, arrival.blocks, arrival.moves != 0)
     }
 }

@@ -43,6 +43,8 @@ pub struct PassConfig {
 /// What is left of a pass that failed.
 pub struct Failure {
     pub work: u64,
+    /// The moves that it made at each stage.
+    pub moves: Vec<u32>,
     /// Its game that best serves to guide a repair, if one came near.
     pub incumbent: Option<Solution>,
 }
@@ -60,6 +62,8 @@ pub struct Pass<'a, W: Word> {
     chunks: Vec<Candidates>,
     selector: Selector,
     work: u64,
+    /// The moves that it has made at each stage.
+    moves: Vec<u32>,
     /// The game that has left the fewest blocks, and the one that is the incumbent.
     best: Option<Game>,
     incumbent: Option<Game>,
@@ -67,16 +71,19 @@ pub struct Pass<'a, W: Word> {
 
 impl<'a, W: Word> Pass<'a, W> {
     pub fn new(task: &'a Task<'a, W>, widths: &'a WidthSchedule, config: PassConfig) -> Self {
+        // However long the game turns out to be, one leaf has room to play it out.
+        let segments = config.width * segments(widths) + task.root.blocks() / SEGMENT;
         Self {
             task,
             widths,
             cursors: Vec::new(),
-            arena: PathArena(Vec::with_capacity(config.width * segments(widths))),
-            leaves: Leaf::openings(task.openings.len()).collect(),
+            arena: PathArena(Vec::with_capacity(segments)),
+            leaves: Leaf::openings(task).collect(),
             depth: 0,
             chunks: Vec::new(),
             selector: Selector::new(config.width / task.params.shard_width, config.salt),
             work: 0,
+            moves: vec![0; widths.stages()],
             best: None,
             incumbent: None,
             config,
@@ -96,7 +103,7 @@ impl<'a, W: Word> Pass<'a, W> {
             return Break(Conclusion::Unsolvable);
         }
         let incumbent = self.incumbent.map(|game| self.solution(game));
-        Continue(Failure { work: self.work, incumbent })
+        Continue(Failure { work: self.work, moves: self.moves, incumbent })
     }
 
     /// Plays layer after layer, until none has a leaf. Gives whether any child was dropped.
@@ -121,7 +128,9 @@ impl<'a, W: Word> Pass<'a, W> {
                 stride = moves / 2;
                 continue;
             };
-            let width = self.width_at(last - goal, costs);
+            let stage = self.widths.stage(last - goal, self.typical_piles());
+            self.moves[stage] += moves as u32;
+            let width = self.width_at(stage, costs);
             has_dropped |=
                 self.selector.select(self.task.pool, &self.chunks, width, &mut self.leaves);
             self.depth = goal;
@@ -144,17 +153,27 @@ impl<'a, W: Word> Pass<'a, W> {
         Continue(has_dropped)
     }
 
-    fn width_at(&self, left: usize, costs: &CostModel) -> usize {
-        let ahead = self.widths.ahead(left) + self.config.spared;
-        let width = self.config.width.min(costs.affordable_width(self.task, ahead));
-        (width as f64 * self.widths.share(left)).ceil() as usize
+    /// The mean piles of a few leaves, which differ little.
+    fn typical_piles(&self) -> usize {
+        let sample = self.leaves.iter().step_by(self.leaves.len().div_ceil(16));
+        let count = sample.len();
+        sample.map(|leaf| usize::from(leaf.piles)).sum::<usize>() / count
+    }
+
+    fn width_at(&self, stage: usize, costs: &CostModel) -> usize {
+        let ahead = self.widths.ahead(stage);
+        let affordable = costs.affordable_width(self.task, ahead + self.config.spared);
+        // The arena is sized for an estimate of the game's length, which may be too low.
+        let fitting = self.arena.room() / (ahead as usize / SEGMENT + 1);
+        let width = self.config.width.min(affordable).min(fitting).max(1);
+        (width as f64 * self.widths.share(stage)).ceil() as usize
     }
 
     /// Fills the chunks with the children at depth `goal`. Gives their number, unless some are
     /// missing.
     fn expand(&mut self, goal: usize) -> ControlFlow<Conclusion, Option<usize>> {
         let Self { task, config, cursors, arena, leaves, chunks, selector, .. } = self;
-        let layer = Layer::new(task, config.aim, arena, self.depth, goal);
+        let layer = Layer::new(task, arena, self.depth, goal);
         let sizes = &task.params.chunk;
         let size = (config.width / 256).clamp(*sizes.start(), *sizes.end());
         chunks.resize_with(leaves.len().div_ceil(size), Candidates::default);

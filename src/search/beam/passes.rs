@@ -6,10 +6,11 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::cost_model::CostModel;
 use super::guidance::Guidance;
 use super::pass::{Pass, PassConfig, bytes_per_leaf};
-use super::widths::WidthSchedule;
+use super::widths::{Pace, WidthSchedule};
 use crate::position::Word;
 use crate::puzzle::Solution;
 use crate::search::conclusion::Conclusion;
+use crate::search::eval::aim::Aim;
 use crate::search::memory::Reservation;
 use crate::search::monitor::Monitor;
 use crate::search::task::Task;
@@ -20,6 +21,7 @@ pub struct BeamState {
     passes: u32,
     widest: usize,
     costs: CostModel,
+    pace: Pace,
     /// The best games of the last wide pass and its repairs, oldest first, if it gets repairs.
     incumbents: Vec<Solution>,
     repair_width: usize,
@@ -37,9 +39,10 @@ pub struct Beam<'a, W: Word> {
 impl<'a, W: Word> Beam<'a, W> {
     pub fn new(task: &'a Task<'a, W>, state: &'a mut BeamState) -> Self {
         let Task { root, params, .. } = task;
-        let is_sparse = root.blocks() <= params.repair_density * root.lines();
+        let is_sparse = root.piles().count() <= params.repair_density * root.lines();
         let repairs = if is_sparse { params.repairs } else { 0 };
-        Self { task, state, widths: WidthSchedule::new(task, task.aim), repairs }
+        let widths = WidthSchedule::new(task, task.aim, &state.pace);
+        Self { task, state, widths, repairs }
     }
 
     /// Whether the widest pass that memory allows has failed, and its repairs too.
@@ -82,13 +85,17 @@ impl<'a, W: Word> Beam<'a, W> {
         let mut work = 0;
         if let width @ 1.. = width / params.hedge_narrowing {
             for &other in task.hedges {
-                let widths = WidthSchedule::new(task, other);
+                let widths = WidthSchedule::new(task, other, &Pace::default());
                 let hedge = Pass::new(task, &widths, config(other, width));
                 work += hedge.run(&mut state.costs.clone(), monitor)?.work;
             }
         }
         let pass = Pass::new(task, &self.widths, config(task.aim, width));
         let failure = pass.run(&mut state.costs, monitor)?;
+        if task.aim == Aim::Any {
+            state.pace.learn(&failure.moves);
+            self.widths = WidthSchedule::new(task, task.aim, &state.pace);
+        }
 
         state.repair_width = width / params.repair_narrowing;
         let gets_repairs = self.repairs > 0 && state.repair_width >= params.least_repair_width;

@@ -1,7 +1,8 @@
 //! The paths of a beam, stored without positions.
 
-use crate::position::Opening;
+use crate::position::{Opening, Word};
 use crate::puzzle::{Direction, Solution};
+use crate::search::task::Task;
 
 /// The moves that one `u64` holds, at two bits each, first move lowest.
 pub const SEGMENT: usize = 32;
@@ -36,12 +37,14 @@ pub struct Leaf {
     pub identity: u32,
     /// A hash of the pusher's cell and the last two moves.
     pub group: u16,
+    pub piles: u16,
 }
 
 impl Leaf {
-    /// The positions after each of `count` openings.
-    pub fn openings(count: usize) -> impl Iterator<Item = Self> {
-        (0..count as u32).map(|before| Self { before, ..Self::default() })
+    /// The positions after each opening. Until they are scored, they have the root's piles.
+    pub fn openings<W: Word>(task: &Task<W>) -> impl Iterator<Item = Self> {
+        let piles = task.root.piles().count() as u16;
+        (0..task.openings.len() as u32).map(move |before| Self { before, piles, ..Self::default() })
     }
 
     #[inline(always)]
@@ -55,6 +58,11 @@ impl Leaf {
 pub struct PathArena(pub Vec<Segment>);
 
 impl PathArena {
+    /// How many more segments fit the memory that it was given.
+    pub fn room(&self) -> usize {
+        self.0.capacity() - self.0.len()
+    }
+
     /// Moves each leaf's full segment here, to make room for more moves.
     pub fn absorb(&mut self, leaves: &mut [Leaf]) {
         for leaf in leaves {

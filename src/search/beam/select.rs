@@ -8,7 +8,7 @@
 use super::expansion::Candidates;
 use super::paths::Leaf;
 use super::sorted::{Sorted, refill};
-use crate::search::eval::network::{SCORE_ONE, log2_scaled};
+use crate::search::eval::fixed_point::{SCORE_ONE, log2_scaled};
 use crate::search::pool::ThreadPool;
 
 /// A group's number modulo this depends on the pusher's cell alone, and so can choose its shard.

@@ -3,7 +3,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::cost_model::CostModel;
 use super::guidance::Guidance;
 use super::pass::{Failure, Pass, PassConfig};
-use super::widths::WidthSchedule;
+use super::widths::{Pace, WidthSchedule};
 use crate::generate::{Generator, Play, Recipe};
 use crate::search::conclusion::Conclusion;
 use crate::search::eval::aim::Aim;
@@ -14,7 +14,7 @@ use crate::search::testing::with_task;
 
 fn narrow_pass_wins(task: &Task<u32>, aim: Aim) -> bool {
     let config = PassConfig { aim, width: 256, salt: 0, spared: 0.0, guidance: None };
-    let end = Pass::new(task, &WidthSchedule::new(task, aim), config)
+    let end = Pass::new(task, &WidthSchedule::new(task, aim, &Pace::default()), config)
         .run(&mut CostModel::default(), &mut Monitor::new(&mut |_| Request::Continue));
     matches!(end, Break(Conclusion::Solved(_)))
 }
@@ -24,7 +24,7 @@ fn guidance_wins_boards_that_another_try_as_narrow_does_not() {
     let (mut repaired, mut retried) = (0, 0);
     for made in Generator::new(Recipe::new(22, 22, 80).seed(5)).unwrap().take(450) {
         with_task::<u32, _>(&made.unwrap().board, Options::new().threads(1), |task| {
-            let widths = WidthSchedule::new(task, task.aim);
+            let widths = WidthSchedule::new(task, task.aim, &Pace::default());
             let pass = |width, salt, guidance| {
                 Pass::new(
                     task,

@@ -1,5 +1,6 @@
 //! The aims of the guided search, and how to choose between them.
 
+use super::shape::Shape;
 use crate::position::{Position, Word};
 use crate::search::params::Params;
 
@@ -18,10 +19,14 @@ pub enum Aim {
 }
 
 impl Aim {
+    pub(crate) fn shape(self) -> &'static Shape {
+        if self == Self::Any { &Shape::ANY } else { &Shape::PLANTED }
+    }
+
     /// The aim that is most likely to succeed, and the others that stand a chance.
     pub(crate) fn choose<W: Word>(root: &Position<W>, params: &Params) -> (Self, &'static [Self]) {
         use Aim::{Any, Backward, Forward};
-        let freedom = freedom(root);
+        let freedom = freedom(root, params);
         let is_clumped = clumping(root) > params.backward_clumping;
         match (freedom < params.planted_freedom, is_clumped) {
             (true, true) => (Backward, &[Any, Forward]),
@@ -35,10 +40,11 @@ impl Aim {
 
 /// A rough guide to how many answers a board has: the piles for each line of a square board as
 /// large, marked down for their height.
-fn freedom<W: Word>(root: &Position<W>) -> f64 {
+fn freedom<W: Word>(root: &Position<W>, params: &Params) -> f64 {
     let piles = root.piles().count() as f64;
     let area = (root.width() * root.height()) as f64;
-    piles / (2.0 * (area * root.blocks() as f64 / piles).sqrt())
+    let height = (root.blocks() as f64 / piles).min(params.planted_height);
+    piles / (2.0 * (area * height).sqrt())
 }
 
 /// The pairs of close piles, over those that chance would give in the rectangle around all piles.

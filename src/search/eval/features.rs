@@ -3,9 +3,7 @@
 use crate::position::Word;
 use crate::puzzle::EdgeRule;
 
-/// What stands on a cell: nothing, the pusher, or a pile in one of seven classes of height.
-/// A class for taller piles would be too rare to learn, and the beam would never hit them.
-pub const KINDS: usize = 9;
+// A *kind* says what stands on a cell: nothing, the pusher, or a pile in some class of height.
 pub const EMPTY: u8 = 0;
 pub const PUSHER: u8 = 1;
 pub const SINGLE: u8 = 2;
@@ -14,15 +12,8 @@ pub const TALL: u8 = 3;
 
 /// The states of one side of a pile; see [`Sides`].
 pub const SIDES: usize = 8;
+
 /// A *feature* is a kind with the states of its two sides in one line.
-pub const FEATURES: usize = KINDS * SIDES * SIDES;
-
-#[inline(always)]
-pub fn kind(height: u16) -> u8 {
-    static KIND: [u8; 9] = [EMPTY, SINGLE, TALL, 4, 5, 6, 7, 7, 8];
-    KIND[usize::from(height.min(8))]
-}
-
 #[inline(always)]
 pub fn kind_of(feature: usize) -> u8 {
     (feature / (SIDES * SIDES)) as u8

@@ -5,8 +5,10 @@
 
 pub mod aim;
 pub mod features;
+pub mod fixed_point;
 pub mod moves;
 pub mod network;
+pub mod shape;
 #[cfg(test)]
 mod tests;
 
@@ -14,11 +16,15 @@ use fearless_simd::{i16x32, prelude::*};
 
 use crate::position::{PerCell, PerLine, Position, Undo, Word};
 use crate::puzzle::{Board, Cell};
-use features::{EMPTY, Line, PUSHER, Sides, Walls, kind, kind_of, with_kind};
-use network::{CLIP, HIDDEN, HIDDEN_ONE, KERNEL, Network, REACH, Vector, bias_of};
+use features::{EMPTY, Line, PUSHER, Sides, Walls, kind_of, with_kind};
+use fixed_point::{CLIP, HIDDEN_ONE, SCORE_ONE};
+use network::{Network, Output, Vector};
+use shape::{KERNEL, REACH};
 
 const ROWS: usize = 0;
 const COLS: usize = 1;
+/// The positions of a layer are in fewer phases than this, so their outputs are worked out once.
+const KEPT_OUTPUTS: usize = 16;
 
 /// The lines that run one way.
 struct Axis<W: Word> {
@@ -26,6 +32,8 @@ struct Axis<W: Word> {
     accumulators: [Vector; Board::MAX_SIDE + 2 * REACH],
     count: usize,
     walls: Walls<W>,
+    /// The rooms of each cell of a line.
+    rooms: PerLine<W, [u16; 2]>,
     lines: PerLine<W, Line<W>>,
     /// The sides as the accumulators know them.
     sides: PerLine<W, Sides<W>>,
@@ -41,9 +49,13 @@ pub struct Evaluator<'a, W: Word> {
     features: PerCell<W, [u16; 2]>,
     axes: [Axis<W>; 2],
     pusher: Cell,
-    /// The sum of the clipped accumulators, and that of the piles' own weights.
+    /// The piles, and the pusher.
+    occupants: usize,
+    /// The sum of the clipped accumulators, and that of the occupants' own weights.
     pooled: Vector,
     pairs: i32,
+    /// The latest outputs, each after the moves or piles left that it is for.
+    outputs: [(usize, Output); KEPT_OUTPUTS],
     /// Cells as row and column; the first `touches` are in use.
     touched: Box<[[u8; 2]]>,
     touches: usize,
@@ -54,14 +66,19 @@ pub struct Evaluator<'a, W: Word> {
 impl<'a, W: Word> Evaluator<'a, W> {
     /// An evaluator that starts from `root`.
     pub fn new(network: &'a Network, root: &Position<W>) -> Self {
+        let (shape, edge) = (network.shape, root.edge());
         let axis = |count: usize, length: usize| {
-            let mut accumulators = [Vector([0; HIDDEN]); Board::MAX_SIDE + 2 * REACH];
-            (0..count)
-                .for_each(|line| accumulators[REACH + line] = network.biases[bias_of(line, count)]);
+            let mut accumulators = [Vector::default(); Board::MAX_SIDE + 2 * REACH];
+            for line in 0..count {
+                accumulators[REACH + line] = network.biases[shape.bias_of(edge, line, count)];
+            }
+            let mut rooms = PerLine::filled([0; 2]);
+            (0..length).for_each(|at| rooms[at] = shape.rooms_at(edge, at, length));
             Axis {
                 accumulators,
                 count,
-                walls: Walls::new(length, root.edge()),
+                walls: Walls::new(length, edge),
+                rooms,
                 lines: PerLine::filled(Line::EMPTY),
                 sides: PerLine::filled(Sides::EMPTY),
                 changed: PerLine::filled(W::ZERO),
@@ -73,8 +90,10 @@ impl<'a, W: Word> Evaluator<'a, W> {
             features: PerLine::filled(PerLine::filled([0; 2])),
             axes: [axis(root.height(), root.width()), axis(root.width(), root.height())],
             pusher: root.pusher(),
-            pooled: Vector([0; HIDDEN]),
+            occupants: 0,
+            pooled: Vector::default(),
             pairs: 0,
+            outputs: [(usize::MAX, Output::default()); KEPT_OUTPUTS],
             touched: vec![[0; 2]; 2 * root.width() * root.height() + 64].into(),
             touches: 0,
             stale: vec![[0; 2]; root.width() * root.height() + 4].into(),
@@ -117,9 +136,15 @@ impl<'a, W: Word> Evaluator<'a, W> {
         self.touches = kept;
     }
 
-    /// The score of `position` under one phase's `output` weights. Higher is better.
+    /// The piles of the position that was scored last.
     #[inline(always)]
-    pub fn score<S: Simd>(&mut self, simd: S, position: &Position<W>, output: &Vector) -> i32 {
+    pub fn piles(&self) -> usize {
+        self.occupants - 1
+    }
+
+    /// The score of `position`. Higher is better. A planted game would have `moves_left` there.
+    #[inline(always)]
+    pub fn score<S: Simd>(&mut self, simd: S, position: &Position<W>, moves_left: usize) -> i32 {
         let [rows, cols] = self.mirror(position);
         if rows.any() {
             self.refresh::<ROWS>(simd, rows);
@@ -127,21 +152,30 @@ impl<'a, W: Word> Evaluator<'a, W> {
             self.pool(simd);
         }
 
-        // The pusher differs from the single block in its place only in its own two lines.
         let Self { network, pusher, .. } = *self;
-        let features = self.features[pusher.row][pusher.col];
-        let as_pusher = |axis: usize| with_kind(features[axis].into(), PUSHER) as u16;
-        let mut pooled = self.pooled.load(simd);
-        for (axis, line) in [(ROWS, pusher.row), (COLS, pusher.col)] {
-            let before = self.axes[axis].accumulators[line % W::BITS + REACH].load(simd);
-            let old = &network.kernel(features[axis])[0];
-            let new = &network.kernel(as_pusher(axis))[0];
-            pooled += clip(before - old.load(simd) + new.load(simd)) - clip(before);
+        let left = if network.shape.is_planted { moves_left } else { self.piles() };
+        let (kept_for, output) = &mut self.outputs[left % KEPT_OUTPUTS];
+        if *kept_for != left {
+            *kept_for = left;
+            *output = network.output(position.edge(), left, position.lines());
         }
-        let lines = pooled.pairwise_dot_product(output.load(simd)).reduce_sum();
-        let piles =
-            self.pairs - network.pair(features) + network.pair([as_pusher(ROWS), as_pusher(COLS)]);
-        (lines >> HIDDEN_ONE.ilog2()) + piles + network.block * position.blocks() as i32
+
+        // The pusher differs from the single block in its place only in its own two lines.
+        let features = self.features[pusher.row][pusher.col];
+        let as_pusher = features.map(|feature| with_kind(feature.into(), PUSHER) as u16);
+        let mut pooled = self.pooled.load(simd);
+        for (axis, line, at) in [(ROWS, pusher.row, pusher.col), (COLS, pusher.col, pusher.row)] {
+            let Axis { accumulators, rooms, .. } = &self.axes[axis];
+            let before = accumulators[line % W::BITS + REACH].load(simd);
+            let old = network.own_vector(simd, features[axis], rooms[at]);
+            let new = network.own_vector(simd, as_pusher[axis], rooms[at]);
+            pooled += clip(before - old + new) - clip(before);
+        }
+        let products = pooled.pairwise_dot_product(output.weights.load(simd));
+        let scale = HIDDEN_ONE * network.shape.output_one / SCORE_ONE;
+        let lines = products.reduce_sum() >> scale.trailing_zeros();
+        let piles = self.pairs - network.pair(features) + network.pair(as_pusher);
+        output.baseline + lines + piles + network.block * position.blocks() as i32
     }
 
     /// Copies the kinds of the touched cells, and returns the rows and columns that changed.
@@ -151,9 +185,10 @@ impl<'a, W: Word> Evaluator<'a, W> {
         self.touch(self.pusher);
         self.touch(pusher);
         self.pusher = pusher;
+        let shape = self.network.shape;
         let kind_on = |[row, col]: [u8; 2]| {
             let is_pusher = [row, col] == [pusher.row as u8, pusher.col as u8];
-            kind(position.pile(Cell::new(row.into(), col.into())) | u16::from(is_pusher))
+            shape.kind(position.pile(Cell::new(row.into(), col.into())) | u16::from(is_pusher))
         };
 
         // Most touches cancel out. Sifting them first, without a branch, keeps the next loop short.
@@ -172,6 +207,7 @@ impl<'a, W: Word> Evaluator<'a, W> {
             let (row, col) = (usize::from(row), usize::from(col));
             let old = kind_of(self.features[row][col][ROWS].into());
             let new = self.kinds[row][col];
+            self.occupants = self.occupants + usize::from(new != EMPTY) - usize::from(old != EMPTY);
             for (index, line, at) in [(ROWS, row, col), (COLS, col, row)] {
                 let axis = &mut self.axes[index];
                 axis.lines[line].replace(at, old, new);
@@ -215,15 +251,15 @@ impl<'a, W: Word> Evaluator<'a, W> {
             self.features[row][col] = new;
             pairs += network.pair(new) - network.pair(old);
 
-            let (old, new) = (network.kernel(old[AXIS]), network.kernel(new[AXIS]));
-            replace(simd, &mut along.accumulators[line + REACH], &old[0], &new[0]);
+            // Wrapping arithmetic keeps this exact even where a crowded line overflows.
+            let (old, new, rooms) = (old[AXIS], new[AXIS], along.rooms[at]);
+            let own = network.own_vector(simd, new, rooms) - network.own_vector(simd, old, rooms);
+            let (old, new) =
+                (&network.kernels[usize::from(old)], &network.kernels[usize::from(new)]);
+            add(&mut along.accumulators[line + REACH], own);
             for offset in 1..KERNEL {
-                replace(
-                    simd,
-                    &mut across.accumulators[at + offset - 1],
-                    &old[offset],
-                    &new[offset],
-                );
+                let change = new[offset].load(simd) - old[offset].load(simd);
+                add(&mut across.accumulators[at + offset - 1], change);
             }
         }
         self.pairs = pairs;
@@ -246,8 +282,7 @@ fn clip<S: Simd>(accumulator: i16x32<S>) -> i16x32<S> {
     accumulator.max(0).min(CLIP)
 }
 
-/// Wrapping arithmetic keeps this exact even where a crowded line overflows.
 #[inline(always)]
-fn replace(simd: impl Simd, accumulator: &mut Vector, old: &Vector, new: &Vector) {
-    accumulator.0 = (accumulator.load(simd) + (new.load(simd) - old.load(simd))).into();
+fn add<S: Simd>(accumulator: &mut Vector, change: i16x32<S>) {
+    accumulator.0 = (accumulator.load(change.simd) + change).into();
 }

@@ -4,7 +4,7 @@
 //! learns, times those of its moves as a generator's random choices. So a move's features describe the
 //! choices that it stood among, in both directions of time, and their weights are learned too.
 
-use super::network::{SCORE_ONE, log2_scaled};
+use super::fixed_point::{SCORE_ONE, log2_scaled};
 use crate::position::{PerLine, Position, Undo, Word};
 use crate::puzzle::{Cell, Direction};
 

@@ -2,11 +2,12 @@ use fearless_simd::{Level, dispatch};
 
 use super::aim::Aim;
 use super::features::{SIDES, SINGLE};
+use super::shape::room_vectors;
 use super::*;
-use crate::generate::Rng;
+use crate::generate::{Generator, Recipe, Rng};
 use crate::position::with_word;
 use crate::puzzle::{Direction, EdgeRule};
-use crate::testing::boards;
+use crate::testing::{boards, under_each_rule};
 
 /// The state of one side of `cell`, by the table on [`Sides`], found by looking at every cell.
 fn side<W: Word>(position: &Position<W>, cell: Cell, direction: Direction) -> usize {
@@ -27,9 +28,12 @@ fn side<W: Word>(position: &Position<W>, cell: Cell, direction: Direction) -> us
 }
 
 /// The score from scratch, with none of the evaluator's state or bit tricks.
-fn recompute<W: Word>(network: &Network, position: &Position<W>, output: &Vector) -> i32 {
-    let mut lines = [position.height(), position.width()].map(|count| {
-        (0..count).map(|line| network.biases[bias_of(line, count)].0).collect::<Vec<_>>()
+fn recompute<W: Word>(network: &Network, position: &Position<W>) -> i32 {
+    let (shape, edge) = (network.shape, position.edge());
+    let counts = [position.height(), position.width()];
+    let mut lines = counts.map(|count| {
+        let bias = |line| network.biases[shape.bias_of(edge, line, count)].0;
+        (0..count).map(bias).collect::<Vec<_>>()
     });
     let mut add = |axis: usize, line: Option<usize>, vector: &Vector| {
         if let Some(line) = line.and_then(|line| lines[axis].get_mut(line)) {
@@ -38,26 +42,34 @@ fn recompute<W: Word>(network: &Network, position: &Position<W>, output: &Vector
     };
     let mut score = network.block * position.blocks() as i32;
     for cell in position.piles().chain([position.pusher()]) {
-        let own = if cell == position.pusher() { PUSHER } else { kind(position.pile(cell)) };
+        let own = if cell == position.pusher() { PUSHER } else { shape.kind(position.pile(cell)) };
         let features = [(Direction::Left, Direction::Right), (Direction::Up, Direction::Down)].map(
             |(before, after)| {
                 with_kind(side(position, cell, before) * SIDES + side(position, cell, after), own)
-                    as u16
             },
         );
-        score += network.pair(features);
+        score += network.pair(features.map(|feature| feature as u16));
         for (axis, line, at) in [(ROWS, cell.row, cell.col), (COLS, cell.col, cell.row)] {
-            add(axis, Some(line), &network.kernel(features[axis])[0]);
-            let crossing = network.kernel(with_kind(features[axis].into(), own.max(SINGLE)) as u16);
+            add(axis, Some(line), &network.kernels[features[axis]][0]);
+            if !shape.is_planted {
+                for room in room_vectors(shape.rooms_at(edge, at, counts[1 - axis]), features[axis])
+                {
+                    add(axis, Some(line), &network.rooms[room]);
+                }
+            }
+            let crossing = &network.kernels[with_kind(features[axis], own.max(SINGLE))];
             for (offset, vector) in crossing[1..].iter().enumerate() {
                 add(1 - axis, (at + offset).checked_sub(REACH), vector);
             }
         }
     }
-    let units = lines.iter().flatten().flat_map(|line| line.iter().zip(output.0));
-    let sum: i32 =
-        units.map(|(&unit, weight)| i32::from(unit.clamp(0, CLIP)) * i32::from(weight)).sum();
-    score + (sum >> HIDDEN_ONE.ilog2())
+    let left = if shape.is_planted { position.blocks() } else { position.piles().count() };
+    let output = network.output(edge, left, position.lines());
+    let units = lines.iter().flatten().flat_map(|line| line.iter().zip(output.weights.0));
+    let sum: i64 =
+        units.map(|(&unit, weight)| i64::from(unit.clamp(0, CLIP)) * i64::from(weight)).sum();
+    let scale = HIDDEN_ONE * shape.output_one / SCORE_ONE;
+    score + output.baseline + sum.div_euclid(scale.into()) as i32
 }
 
 /// Wanders back and forth through a game, and scores some of the positions on the way.
@@ -83,9 +95,9 @@ fn wander<W: Word>(board: &Board, edge: EdgeRule, level: Level, rng: &mut Rng) -
             .flat_map(|undo| [undo.hit, undo.landing])
             .for_each(|cell| evaluator.touch(cell));
         if !undos.is_empty() && rng.chance(0.15) {
-            let output = network.output(position.blocks(), position.lines());
-            let score = dispatch!(level, simd => evaluator.score(simd, &position, &output));
-            assert_eq!(score, recompute(network, &position, &output), "{board:?} {edge}");
+            let score =
+                dispatch!(level, simd => evaluator.score(simd, &position, position.blocks()));
+            assert_eq!(score, recompute(network, &position), "{board:?} {edge}");
             scored += 1;
         }
     }
@@ -95,7 +107,10 @@ fn wander<W: Word>(board: &Board, edge: EdgeRule, level: Level, rng: &mut Rng) -
 #[test]
 fn the_incremental_score_equals_a_full_recomputation_on_any_cpu() {
     let (mut rng, mut scored) = (Rng::new(3, 0), 0);
-    for (board, edge) in boards(60, 9, 24).chain(boards(20, 40, 200)).chain(boards(3, 128, 600)) {
+    let letters = Generator::new(Recipe::ranged(3..=36, 3..=36, None).fill(0.1..=0.7)).unwrap();
+    let letters = under_each_rule(letters.take(10).map(|made| made.unwrap().board));
+    let planted = boards(60, 9, 24).chain(boards(20, 40, 200)).chain(boards(3, 128, 600));
+    for (board, edge) in planted.chain(letters) {
         let level = rng.pick(&crate::testing::levels());
         scored += with_word!(board, W => wander::<W>(&board, edge, level, &mut rng));
     }

@@ -2,7 +2,7 @@
 
 use crate::position::{Position, Undo, Word};
 use crate::puzzle::{Board, Cell, Direction};
-use crate::search::eval::network::SCORE_ONE;
+use crate::search::eval::fixed_point::SCORE_ONE;
 
 /// A higher bonus would outweigh all else, and many of them might overflow.
 const MOST: i32 = 32 * SCORE_ONE;
