@@ -50,6 +50,26 @@ forward() { bench data/forward --runs 1 --timeout 2 --edge forbid | pivot "$deci
 
 varied() { bench data/varied --runs 1 --timeout 2 --edge forbid | pivot "$decided"; }
 
+scattered() {
+    {
+        bench data/scattered --runs 1 --timeout 1 | sed '2,$s/,pusher,/,1 s,/'
+        bench data/scattered --runs 1 --timeout 10 | sed '1d; s/,pusher,/,10 s,/'
+    } | pivot "$decided"
+}
+
+contest() {
+    printf '| Tallest pile | Solved | Unsolvable | Unknown |\n|---|---:|---:|---:|\n'
+    bench data/contest --runs 1 --timeout 1 | awk -F, '
+        NR == 1 { for (at = 1; at <= NF; at++) column[$at] = at; next }
+        {
+            match($1, /[0-9]+\.txt$/)
+            solved += $column["solved"]; proved += $column["unsolvable"]; boards += $column["boards"]
+            printf "| %d | %d | %d | %d |\n", substr($1, RSTART, 2), $column["solved"], $column["unsolvable"],
+                $column["boards"] - $column["solved"] - $column["unsolvable"]
+        }
+        END { printf "| All | %d | %d | %d |\n", solved, proved, boards - solved - proved }'
+}
+
 proofs() {
     mkdir "$work/proofs"
     local number=0 board
@@ -196,7 +216,7 @@ stored() {
     while read -r name; do echo "| $name |$(cat "$work/row-$name")"; done < "$work/rows"
 }
 
-(($#)) || set -- ladder forward varied proofs speed threads pipeline dataset memory stored
+(($#)) || set -- ladder forward varied scattered contest proofs speed threads pipeline dataset memory stored
 for section; do
     grep -q "^<!-- $section -->" docs/performance.md || { echo "no such section: $section" >&2; exit 2; }
     "$section" | tee "$work/table"
