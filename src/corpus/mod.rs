@@ -14,10 +14,12 @@
 //! ```
 
 mod event;
+mod hard_boards;
 mod incoming;
 mod pipeline;
 mod query;
 mod queue;
+mod recorder;
 mod reorder;
 mod result_batch;
 mod resume;

@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 use super::event::{Event, SlowBoard};
 use super::query::{Form, Query};
 use super::queue::Queue;
+use super::recorder::Recorder;
 use super::reorder::Reorder;
 use super::result_batch::ResultBatch;
 use super::sequencer::Sequencer;
@@ -24,8 +25,6 @@ use crate::threads::cannot_start;
 
 /// The longest that a cancellation goes unnoticed.
 pub const TICK: Duration = Duration::from_millis(10);
-/// A worker may search a new board in the middle of a hard one's search.
-const STACK_BYTES: usize = 4 << 20;
 
 /// Pushes all of the input to a queue, or as much as that wants.
 pub type Feed = Box<dyn FnOnce(&Queue<'static>) -> io::Result<()> + Send>;
@@ -108,7 +107,8 @@ impl<'a> Pipeline<'a> {
         let limits = Limits { deadline, ..solver.options().limits() };
         let logged_shard = sequencer.checkpointer.is_some().then_some(sequencer.shard);
         let sequencer = Mutex::new(sequencer);
-        let shared = Shared { query, form, solver, limits, queue, sequencer, logged_shard };
+        let recorder = Recorder { query, form, solver, logged_shard };
+        let shared = Shared { recorder, limits, queue, sequencer };
         let slow: Vec<_> = (0..threads).map(|_| Mutex::new(None)).collect();
 
         // The reader is not scoped, as it may be stuck in a read from a terminal when the run ends.
@@ -125,11 +125,7 @@ impl<'a> Pipeline<'a> {
             let spawn = |slow| {
                 let (out, shared) = (out.clone(), &shared);
                 let work = move || Worker::new(shared, &|it| out.send(it).is_ok(), slow).run();
-                Builder::new()
-                    .name("worker".into())
-                    .stack_size(STACK_BYTES)
-                    .spawn_scoped(scope, work)
-                    .map_err(cannot_start)
+                Builder::new().name("worker".into()).spawn_scoped(scope, work).map_err(cannot_start)
             };
             let workers: io::Result<Vec<_>> = slow.iter().map(spawn).collect();
             drop(out);

@@ -39,6 +39,13 @@ pub enum Found {
     Inspection(Inspection),
 }
 
+/// The results of a batch.
+pub enum BatchFound<'a> {
+    Outcomes(&'a Outcomes),
+    /// `None` for a board that is still open.
+    Each(Vec<Option<Found>>),
+}
+
 impl Query {
     /// Results, and nothing more.
     pub const SOLVE: Self = Self::Solve { board: false, hardness: false };
@@ -75,29 +82,27 @@ impl Query {
         })
     }
 
-    /// Works on boards together. Their results are in `outcomes`, or else among those that it gives.
-    /// A board that has none goes on to [`Self::search`].
-    pub(super) fn search_batch(
+    /// Works on boards together. A board that this leaves open goes on to [`Self::search`].
+    pub(super) fn search_batch<'a>(
         &self,
         solver: &Solver,
         boards: &Boards,
         limits: Limits,
-        outcomes: &mut Outcomes,
-    ) -> Vec<Option<Found>> {
+        outcomes: &'a mut Outcomes,
+    ) -> BatchFound<'a> {
         match self {
             Self::Solve { .. } => {
                 solver.solve_batch(boards, limits, outcomes);
-                Vec::new()
+                BatchFound::Outcomes(outcomes)
             }
-            Self::Count(wanted) => solver
-                .count_batch(boards, wanted)
-                .into_iter()
-                .map(|it| it.map(Found::Count))
-                .collect(),
-            Self::Inspect => inspect_all(boards, solver.options().edge)
-                .into_iter()
-                .map(|it| Some(Found::Inspection(it)))
-                .collect(),
+            Self::Count(wanted) => {
+                let counts = solver.count_batch(boards, wanted).into_iter();
+                BatchFound::Each(counts.map(|count| count.map(Found::Count)).collect())
+            }
+            Self::Inspect => {
+                let facts = inspect_all(boards, solver.options().edge).into_iter();
+                BatchFound::Each(facts.map(|facts| Some(Found::Inspection(facts))).collect())
+            }
         }
     }
 
@@ -155,6 +160,14 @@ impl Found {
             Self::Outcome(outcome) => outcome.limit(),
             Self::Count(count) => count.limit(),
             Self::Inspection(_) => None,
+        }
+    }
+
+    /// See [`Outcome::at_least_searched`].
+    pub fn at_least_searched(&self, log10_nodes: f64) -> f64 {
+        match self {
+            Self::Outcome(outcome) => outcome.at_least_searched(log10_nodes),
+            _ => log10_nodes,
         }
     }
 

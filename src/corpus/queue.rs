@@ -1,14 +1,15 @@
-//! The work of a run that no worker has: *new* boards at each stage, and *hard* ones that are set aside.
+//! The work of a run that no worker has: *new* work at each stage, and hard boards.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
+use super::hard_boards::{HardBoards, Open, TimeLeft};
 use super::incoming::Incoming;
 use crate::input::{Batch, Record};
-use crate::search::{Options, Solver, Suspended};
+use crate::search::{Options, Solver};
 
 /// Records that arrive one by one are gathered into batches of up to this many bytes of boards.
 const GATHERED: usize = 1 << 16;
@@ -19,36 +20,28 @@ pub struct Ticketed {
     pub batch: Batch,
 }
 
-/// A board that its batch has left open.
-pub struct Open {
-    pub ticket: u64,
-    /// Of this board alone.
-    pub batch: Batch,
-    /// If the query asks for it.
-    pub hardness: Option<f64>,
-    pub search: Option<Box<Suspended>>,
-}
-
 pub enum Job<'a> {
-    /// After its number among all that has come in.
-    Parse(u64, Incoming<'a>),
+    /// The parts of the input are numbered in order.
+    Parse {
+        number: u64,
+        incoming: Incoming<'a>,
+    },
     Batch(Ticketed),
-    Open(Open),
+    FirstSlice(Open),
+    Hard(Open),
 }
 
 #[derive(Default)]
 struct State<'a> {
     incoming: VecDeque<Incoming<'a>>,
-    /// How much of the input has been taken to be parsed, and how much of that is in order again.
+    /// The parts of the input that have been taken to be parsed, and those that are in order again.
     taken: u64,
     sequenced: u64,
+    /// The bytes of the records in the last part.
     gathered: usize,
     batches: VecDeque<Ticketed>,
     open: VecDeque<Open>,
-    /// By ticket, and by the time that they have had.
-    hard: BTreeMap<u64, Open>,
-    by_time: BTreeSet<(Duration, u64)>,
-    hard_bytes: usize,
+    hard: HardBoards,
     /// The workers that have a job, and may yet give some of it back.
     busy: usize,
     is_read: bool,
@@ -62,6 +55,7 @@ struct State<'a> {
 pub struct Queue<'a> {
     state: Mutex<State<'a>>,
     deadline: Option<Instant>,
+    threads: usize,
     /// How far the input is read ahead, and the memory for hard boards. Past that, new ones wait.
     most_incoming: usize,
     most_hard_bytes: usize,
@@ -69,14 +63,15 @@ pub struct Queue<'a> {
     for_workers: Condvar,
     /// Mirrors of the state, which workers consult too often to take the lock.
     pub has_new: AtomicBool,
-    pub has_hard: AtomicBool,
+    pub has_set_aside: AtomicBool,
 }
 
 impl<'a> Queue<'a> {
     pub fn new(options: &Options, deadline: Option<Instant>) -> Self {
-        let most_incoming = options.thread_count() + 2;
+        let threads = options.thread_count();
+        let most_incoming = threads + 2;
         let most_hard_bytes = options.memory / 16;
-        Self { deadline, most_incoming, most_hard_bytes, ..Self::default() }
+        Self { deadline, threads, most_incoming, most_hard_bytes, ..Self::default() }
     }
 
     /// Adds some input, and waits until there is room for more. `false` if none is wanted.
@@ -124,6 +119,7 @@ impl<'a> Queue<'a> {
         let mut state = self.state.lock();
         state.incoming.extend(rest);
         state.is_read = true;
+        self.announce(&state);
         self.for_workers.notify_all();
     }
 
@@ -139,38 +135,43 @@ impl<'a> Queue<'a> {
         self.change(|state| state.open.extend(boards));
     }
 
-    pub fn set_aside(&self, board: Open) {
-        self.change(|state| {
-            state.by_time.insert((board.elapsed(), board.ticket));
-            state.hard_bytes += board.bytes();
-            state.hard.insert(board.ticket, board);
-        });
+    /// Takes a board that has no result after a slice.
+    pub fn put_back(&self, board: Open) {
+        self.change(|state| state.hard.put(board));
     }
 
-    pub fn take_new(&self) -> Option<Job<'a>> {
-        self.change(|state| self.pop_new(state))
+    /// Notes that the board of this `ticket` has a result.
+    pub fn end_slice(&self, ticket: u64) {
+        self.change(|state| state.hard.end_slice(ticket));
     }
 
-    /// Waits for a job, after one that `has_finished`. `None` once there will be no more.
-    ///
-    /// It gives a new board if it `wants_new`. Among hard ones, it gives the first in input order if
-    /// it `wants_first`, and else the one that has had the least time.
-    pub fn next(
-        &self,
-        solver: &Solver,
-        has_finished: bool,
-        wants_new: bool,
-        wants_first: bool,
-    ) -> Option<Job<'a>> {
+    /// Waits for a job. `None` once there will be no more.
+    pub fn first_job(&self, solver: &Solver) -> Option<Job<'a>> {
+        self.wait_for_job(self.state.lock(), solver, true)
+    }
+
+    /// The same, for a worker that has finished one. New work comes before hard boards if it `is_due`.
+    pub fn next_job(&self, solver: &Solver, is_due: bool) -> Option<Job<'a>> {
         let mut state = self.state.lock();
-        state.busy -= usize::from(has_finished);
+        state.busy -= 1;
+        self.wait_for_job(state, solver, is_due)
+    }
+
+    fn wait_for_job(
+        &self,
+        mut state: MutexGuard<State<'a>>,
+        solver: &Solver,
+        is_new_due: bool,
+    ) -> Option<Job<'a>> {
         while !state.is_closed {
-            let new = (wants_new || state.hard.is_empty()).then(|| self.pop_new(&mut state));
-            if let Some(job) = new.flatten().or_else(|| state.pop_hard(wants_first).map(Job::Open))
-            {
+            let job = match is_new_due {
+                true => self.pop_new(&mut state).or_else(|| self.pop_hard(&mut state)),
+                false => self.pop_hard(&mut state).or_else(|| self.pop_new(&mut state)),
+            };
+            if job.is_some() {
                 state.busy += 1;
                 self.announce(&state);
-                return Some(job);
+                return job;
             } else if state.busy == 0 && (state.is_read || state.is_late) {
                 break;
             }
@@ -202,7 +203,7 @@ impl<'a> Queue<'a> {
     }
 
     pub fn hard_boards(&self) -> usize {
-        self.state.lock().hard.len()
+        self.state.lock().hard.waiting()
     }
 
     /// Takes the most advanced work, so that batches are begun in order and few boards are in flight.
@@ -213,60 +214,61 @@ impl<'a> Queue<'a> {
             state.incoming = VecDeque::new();
             state.batches = VecDeque::new();
         }
-        let job = state.open.pop_front().map(Job::Open).or_else(|| {
-            (state.hard_bytes <= self.most_hard_bytes).then_some(())?;
-            state.batches.pop_front().map(Job::Batch).or_else(|| {
-                // What is parsed waits in memory for any worker that stalls on an earlier part.
-                (state.taken - state.sequenced < 2 * self.most_incoming as u64).then_some(())?;
-                let incoming = state.incoming.pop_front()?;
-                state.taken += 1;
-                Some(Job::Parse(state.taken - 1, incoming))
-            })
-        });
+        let job = if let Some(board) = state.open.pop_front() {
+            Some(Job::FirstSlice(board))
+        } else if !self.has_new(state) {
+            None
+        } else if let Some(batch) = state.batches.pop_front() {
+            Some(Job::Batch(batch))
+        } else {
+            let number = state.taken;
+            state.taken += 1;
+            state.incoming.pop_front().map(|incoming| Job::Parse { number, incoming })
+        };
         if state.incoming.len() <= self.most_incoming / 2 {
             self.for_reader.notify_one();
         }
         job
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut State<'a>) -> T) -> T {
+    fn pop_hard(&self, state: &mut State<'a>) -> Option<Job<'a>> {
+        let left = self.deadline.map(|deadline| {
+            let left = deadline.saturating_duration_since(Instant::now());
+            let has_more = !state.batches.is_empty() || !state.incoming.is_empty();
+            TimeLeft {
+                of_threads: left.saturating_mul(self.threads as u32),
+                is_crowded: has_more && self.is_full(state),
+            }
+        });
+        state.hard.take(left).map(Job::Hard)
+    }
+
+    /// Whether there is new work that may be begun.
+    fn has_new(&self, state: &State) -> bool {
+        // What is parsed waits in memory for any worker that stalls on an earlier part.
+        let may_parse = state.taken - state.sequenced < 2 * self.most_incoming as u64;
+        let has_input = !state.batches.is_empty() || (may_parse && !state.incoming.is_empty());
+        !state.open.is_empty() || (has_input && !self.is_full(state))
+    }
+
+    /// Whether the hard boards leave no room for more. Those that workers have do not count.
+    fn is_full(&self, state: &State) -> bool {
+        state.hard.bytes() > self.most_hard_bytes
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State<'a>)) {
         let mut state = self.state.lock();
-        let result = change(&mut state);
+        change(&mut state);
         self.announce(&state);
-        result
     }
 
     fn announce(&self, state: &State) {
-        let has_new = state.incoming.len() + state.batches.len() + state.open.len() > 0;
+        let has_new = self.has_new(state);
         self.has_new.store(has_new, Relaxed);
-        self.has_hard.store(!state.hard.is_empty(), Relaxed);
-        if has_new || !state.hard.is_empty() {
+        self.has_set_aside.store(state.hard.has_set_aside(), Relaxed);
+        if has_new || state.hard.waiting() > 0 {
             self.for_workers.notify_one();
         }
-    }
-}
-
-impl State<'_> {
-    fn pop_hard(&mut self, wants_first: bool) -> Option<Open> {
-        let first = self.hard.keys().next().filter(|_| wants_first);
-        let ticket = *first.or(self.by_time.first().map(|(_, ticket)| ticket))?;
-        let board = self.hard.remove(&ticket)?;
-        self.by_time.remove(&(board.elapsed(), ticket));
-        self.hard_bytes -= board.bytes();
-        Some(board)
-    }
-}
-
-impl Open {
-    pub fn elapsed(&self) -> Duration {
-        self.search.as_ref().map_or(Duration::ZERO, |search| search.elapsed())
-    }
-
-    /// Roughly its memory. A search holds some tens of paths and games, each with a move a block.
-    fn bytes(&self) -> usize {
-        let record = self.batch.get(0);
-        let text = record.id.map_or(0, str::len) + record.json.map_or(0, str::len);
-        2048 + text + record.board.map_or(0, |board| 32 * board.blocks)
     }
 }
 
@@ -278,7 +280,7 @@ mod tests {
     fn parsing_waits_for_a_worker_that_stalls_on_an_earlier_part() {
         let queue = Queue::new(&Options::new().threads(2), None);
         queue.finish((0..100).map(|_| Incoming::Boards(&[])));
-        let take_all = || std::iter::from_fn(|| queue.take_new()).count();
+        let take_all = || std::iter::from_fn(|| queue.pop_new(&mut queue.state.lock())).count();
         assert_eq!(take_all(), 8);
         queue.add_batches(Vec::new(), 3);
         assert_eq!(take_all(), 3);

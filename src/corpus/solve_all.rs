@@ -5,6 +5,7 @@ use parking_lot::Mutex;
 use super::incoming::Incoming;
 use super::query::{Form, Query};
 use super::queue::Queue;
+use super::recorder::Recorder;
 use super::sequencer::Sequencer;
 use super::worker::{Message, Shared, Worker};
 use crate::input::{Numbering, Shard};
@@ -26,14 +27,12 @@ impl Solver {
     pub fn solve_all(&self, boards: &[Board]) -> Vec<Outcome> {
         let queue = &Queue::new(self.options(), None);
         queue.finish(boards.chunks(TAKEN).map(Incoming::Boards));
+        let form = Form::Outcomes { has_records: false };
         let shared = Shared {
-            query: &Query::SOLVE,
-            form: Form::Outcomes { has_records: false },
-            solver: self,
+            recorder: Recorder { query: &Query::SOLVE, form, solver: self, logged_shard: None },
             limits: self.options().limits(),
             queue,
             sequencer: Sequencer::new(Numbering::default(), Shard::WHOLE, None).into(),
-            logged_shard: None,
         };
         let outcomes = Mutex::new(vec![None; boards.len()]);
         let keep = |message| {

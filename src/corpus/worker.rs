@@ -1,9 +1,8 @@
-//! One thread of a run: it parses, searches and formats, and lets no board hold up another.
+//! One thread of a run: it takes a job, works on it for a slice of time, and puts it back.
 //!
-//! A board that outlasts its first slice of time is *hard*. New boards get half of the time whenever
-//! there are any, even in the middle of a hard board's search. Hard boards share the rest in slices
-//! that grow with what they have had: half for the first of them, which the output waits for, and half
-//! for whichever has had the least.
+//! A board that outlasts its first slice is [hard](super::hard_boards). *New* work, which is all
+//! other, gets half of the time whenever there is any, and pauses a hard board for that. Under a
+//! deadline it always comes first, since a board that has not been begun has had the least time.
 
 use std::io::{self, ErrorKind};
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,22 +11,22 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::event::SlowBoard;
+use super::hard_boards::{Open, Share};
 use super::incoming::Incoming;
-use super::query::{Form, Found, Query};
-use super::queue::{Job, Open, Queue, Ticketed};
+use super::query::{BatchFound, Found, Query};
+use super::queue::{Job, Queue, Ticketed};
+use super::recorder::{Origin, Recorder};
 use super::result_batch::ResultBatch;
 use super::sequencer::Sequencer;
-use crate::input::{Batch, Record, RecordRef, Shard};
-use crate::puzzle::Boards;
-use crate::results::Row;
-use crate::search::{Limit, Limits, Outcomes, Progress, Request, Solver, Status, hardness};
+use crate::input::{Batch, Record};
+use crate::search::{Limit, Limits, Outcomes, Progress, Request, Status, Suspension, hardness};
 
-/// Long enough that setting a board aside costs little of it.
-const FIRST_SLICE: Duration = Duration::from_millis(20);
-/// Long enough that losing the transposition table at its end costs little.
-const LONGEST_SLICE: Duration = Duration::from_secs(4);
 /// A board that has had so much time is reported.
 const LONG_SEARCH: Duration = Duration::from_secs(5);
+/// How long a board that is short of memory leaves it to the others.
+const MEMORY_WAIT: Duration = Duration::from_millis(2);
+/// The most seconds that new work and hard boards can owe each other.
+const MOST_OWED: f64 = 0.1;
 
 pub enum Message {
     Results(ResultBatch),
@@ -36,14 +35,10 @@ pub enum Message {
 
 /// What the workers of a run share.
 pub struct Shared<'a, 'b> {
-    pub query: &'a Query,
-    pub form: Form,
-    pub solver: &'a Solver,
+    pub recorder: Recorder<'a>,
     pub limits: Limits<'a>,
     pub queue: &'a Queue<'b>,
     pub sequencer: Mutex<Sequencer>,
-    /// If the run has a result file, whose log needs each board's hash and its place in this shard.
-    pub logged_shard: Option<Shard>,
 }
 
 pub struct Worker<'a, 'b> {
@@ -52,20 +47,12 @@ pub struct Worker<'a, 'b> {
     out: &'a dyn Fn(Message) -> bool,
     /// Its hard board, for the observer.
     slow: &'a Mutex<Option<SlowBoard>>,
-    /// When new boards are next owed time.
-    new_due: Instant,
+    /// The seconds that it has given to hard boards, less those that it has given to new work.
+    owed_to_new: f64,
     /// Kept from batch to batch for their memory.
     spare: Batch,
     outcomes: Outcomes,
     is_done: bool,
-}
-
-/// Where the result of a board comes from.
-enum Origin<'a> {
-    /// The board could not be read.
-    Invalid,
-    Batch(&'a Outcomes, usize),
-    Alone(Box<Found>),
 }
 
 impl<'a, 'b> Worker<'a, 'b> {
@@ -75,200 +62,165 @@ impl<'a, 'b> Worker<'a, 'b> {
         slow: &'a Mutex<Option<SlowBoard>>,
     ) -> Self {
         let (spare, outcomes) = Default::default();
-        Self { shared, out, slow, new_due: Instant::now(), spare, outcomes, is_done: false }
+        Self { shared, out, slow, owed_to_new: 0.0, spare, outcomes, is_done: false }
     }
 
     /// Works until no job is left. If the run ends earlier, the error is an interruption.
     pub fn run(mut self) -> io::Result<()> {
-        let Shared { solver, queue, .. } = *self.shared;
+        let (solver, queue) = (self.shared.recorder.solver, self.shared.queue);
         let _permit = solver.acquire();
-        // The time given to the least served of the hard boards, and to the first.
-        let (mut given, mut has_finished) = ([Duration::ZERO; 2], false);
-        loop {
-            let (started, wants_first) = (Instant::now(), given[1] < given[0]);
-            match queue.next(solver, has_finished, started >= self.new_due, wants_first) {
-                Some(Job::Open(board)) if board.elapsed() >= FIRST_SLICE => {
-                    given[usize::from(wants_first)] += self.work_on_board(board)?;
-                }
-                Some(job) => self.work_on_new(job)?,
-                None => break,
+        let mut next = queue.first_job(solver);
+        while let Some(job) = next {
+            let (started, is_hard) = (Instant::now(), matches!(job, Job::Hard(_)));
+            match job {
+                Job::Parse { number, incoming } => self.parse(number, incoming)?,
+                Job::Batch(boards) => self.search_batch(boards)?,
+                Job::FirstSlice(board) => self.first_slice(board)?,
+                Job::Hard(board) => self.later_slice(board)?,
             }
-            has_finished = true;
+            let seconds = started.elapsed().as_secs_f64();
+            self.owed_to_new += if is_hard { seconds } else { -seconds };
+            self.owed_to_new = self.owed_to_new.clamp(-MOST_OWED, MOST_OWED);
+            next = queue.next_job(solver, self.is_new_due(Duration::ZERO));
         }
         self.is_done = true;
         Ok(())
     }
 
-    fn work_on_new(&mut self, job: Job) -> io::Result<()> {
-        let started = Instant::now();
-        match job {
-            Job::Parse(number, incoming) => self.parse(number, incoming)?,
-            Job::Batch(boards) => self.work_on_batch(boards)?,
-            Job::Open(board) => _ = self.work_on_board(board)?,
-        }
-        self.new_due = Instant::now() + started.elapsed();
-        Ok(())
+    /// Whether it is the turn of new work, once a hard board has had so much `more` time.
+    fn is_new_due(&self, more: Duration) -> bool {
+        self.shared.limits.deadline.is_some() || self.owed_to_new + more.as_secs_f64() >= 0.0
     }
 
     fn parse(&mut self, number: u64, incoming: Incoming) -> io::Result<()> {
-        let parsed = incoming.parse(&mut self.spare, self.shared.logged_shard.is_some());
+        let parsed = incoming.parse(&mut self.spare, self.shared.recorder.logged_shard.is_some());
         self.shared.sequencer.lock().push(number, parsed, self.shared.queue)
     }
 
     /// Searches the boards of a batch together, and queues those that stay open.
-    fn work_on_batch(&mut self, Ticketed { ticket, batch }: Ticketed) -> io::Result<()> {
-        let Shared { query, solver, limits, queue, .. } = *self.shared;
-        let mut found = query.search_batch(solver, &batch.boards, limits, &mut self.outcomes);
-        let hardness = self.hardness(&batch.boards);
+    fn search_batch(&mut self, Ticketed { ticket, batch }: Ticketed) -> io::Result<()> {
+        let Shared { recorder, limits, queue, .. } = self.shared;
+        let Recorder { query, solver, .. } = *recorder;
+        let mut found = query.search_batch(solver, &batch.boards, *limits, &mut self.outcomes);
+        let grades = match query {
+            Query::Solve { hardness: true, .. } => hardness(&batch.boards, solver.options().edge),
+            _ => Vec::new(),
+        };
 
         let mut results = ResultBatch::at(ticket);
         let mut open = Vec::new();
         for (at, ticket) in (0..batch.len()).zip(ticket..) {
             let record = batch.get(at);
-            let origin = match record.board {
-                Err(_) => Ok(Origin::Invalid),
-                Ok(_) if !found.is_empty() => {
-                    found[at].take().map(|found| Origin::Alone(found.into())).ok_or(None)
-                }
-                Ok(_) if self.outcomes[at].status != Status::Unknown => {
-                    Ok(Origin::Batch(&self.outcomes, at))
-                }
-                Ok(board) => {
-                    let outcome = self.outcomes.get(at, board, solver.options().edge);
-                    outcome
-                        .map(|outcome| Origin::Alone(Found::Outcome(outcome).into()))
-                        .map_err(Some)
-                }
+            let grade = grades.get(at).copied().filter(|_| record.board.is_ok());
+            let mut leave_open = |search| {
+                open.push(Open::new(ticket, batch.select([at]), grade, search));
+                None
             };
-            let hardness = hardness.get(at).copied().filter(|_| record.board.is_ok());
-            match origin {
-                Ok(origin) => self.add(&mut results, record, origin, hardness),
-                Err(search) => {
-                    open.push(Open { ticket, batch: batch.select([at]), hardness, search });
-                    self.send(std::mem::replace(&mut results, ResultBatch::at(ticket + 1)))?;
+            let origin = match (record.board, &mut found) {
+                (Err(_), _) => Some(Origin::Invalid),
+                (Ok(_), BatchFound::Outcomes(outcomes))
+                    if outcomes[at].status() != Status::Unknown =>
+                {
+                    Some(Origin::Batch(outcomes, at))
                 }
+                (Ok(board), BatchFound::Outcomes(outcomes)) => {
+                    match solver.after_batch(outcomes, at, board) {
+                        Ok(outcome) => Some(Origin::Alone(Found::Outcome(outcome).into())),
+                        Err(search) => leave_open(Some(search)),
+                    }
+                }
+                (Ok(_), BatchFound::Each(each)) => match each[at].take() {
+                    Some(found) => Some(Origin::Alone(found.into())),
+                    None => leave_open(None),
+                },
+            };
+            let is_open = origin.is_none();
+            if let Some(origin) = origin {
+                recorder.add(&mut results, record, origin, grade);
             }
-            if results.rows.error.is_some() {
-                self.send(std::mem::replace(&mut results, ResultBatch::at(ticket + 1)))?;
+            // A result batch has no gap, and an error is its last result.
+            if is_open || results.rows.error.is_some() {
+                send(self.out, std::mem::replace(&mut results, ResultBatch::at(ticket + 1)))?;
             }
         }
         queue.add_open(open);
         self.spare = batch;
-        self.send(results)
+        send(self.out, results)
     }
 
-    /// Searches a board for a slice, or if it is hard, for as long as no other waits. Gives the time.
-    fn work_on_board(&mut self, open: Open) -> io::Result<Duration> {
-        let Shared { query, solver, limits, queue, .. } = *self.shared;
-        let (had, Open { ticket, batch, hardness, search }) = (open.elapsed(), open);
-        let (record, is_hard) = (batch.get(0), had >= FIRST_SLICE);
-        let slice_end = if is_hard { had + had.min(LONGEST_SLICE) } else { FIRST_SLICE };
-        let (mut has_had, mut meanwhile) = (had, Ok(()));
-        let mut poll = |Progress { elapsed, left, proof, .. }| {
-            if std::mem::replace(&mut has_had, elapsed) < LONG_SEARCH && elapsed >= LONG_SEARCH {
-                (self.out)(Message::LongSearch(record.to_record()));
+    fn first_slice(&self, board: Open) -> io::Result<()> {
+        let slice_end = board.slice_end;
+        self.search(board, &mut |now| match now.elapsed >= slice_end {
+            true => Request::SetAside,
+            false => Request::Continue,
+        })
+    }
+
+    /// Searches a hard board until new work is due, or until its slice is over and another waits.
+    fn later_slice(&self, board: Open) -> io::Result<()> {
+        let queue = self.shared.queue;
+        let (had, slice_end) = (board.elapsed(), board.slice_end);
+        let index = board.batch.get(0).index;
+        let mut to_report = (had < LONG_SEARCH).then(|| board.batch.select([0]));
+        let searched = self.search(board, &mut |Progress { elapsed, left, proof, .. }| {
+            *self.slow.lock() = Some(SlowBoard { index, elapsed, left, proof });
+            if let Some(batch) = to_report.take_if(|_| elapsed >= LONG_SEARCH) {
+                (self.out)(Message::LongSearch(batch.get(0).to_record()));
             }
-            if is_hard {
-                *self.slow.lock() = Some(SlowBoard { index: record.index, elapsed, left, proof });
-                if meanwhile.is_ok()
-                    && queue.has_new.load(Relaxed)
-                    && Instant::now() >= self.new_due
-                {
-                    meanwhile = queue.take_new().map_or(Ok(()), |job| self.work_on_new(job));
-                }
+            if queue.has_new.load(Relaxed) && self.is_new_due(elapsed - had) {
+                Request::Pause
+            } else if elapsed >= slice_end && queue.has_set_aside.load(Relaxed) {
+                Request::SetAside
+            } else {
+                Request::Continue
             }
-            let is_over = elapsed >= slice_end && (!is_hard || queue.has_hard.load(Relaxed));
-            if is_over || meanwhile.is_err() { Request::Suspend } else { Request::Continue }
+        });
+        *self.slow.lock() = None;
+        searched
+    }
+
+    /// Searches a board until `poll` stops it. Then sends its result, or else puts it back.
+    fn search(&self, mut open: Open, poll: &mut dyn FnMut(Progress) -> Request) -> io::Result<()> {
+        let Shared { recorder, limits, queue, .. } = self.shared;
+        let Recorder { query, solver, .. } = *recorder;
+        let own_limits = match open.share {
+            Share::Unlimited => *limits,
+            Share::Expected(share) => Limits { share: Some(share), ..*limits },
+            Share::Final(share) => {
+                Limits { timeout: Some(share.min(limits.timeout.unwrap_or(share))), ..*limits }
+            }
         };
+        let record = open.batch.get(0);
         let board = record.board.expect("only boards are left open").to_board();
-        let result = query.search(solver, &board, limits, search, &mut poll);
-        self.slow.lock().take_if(|_| is_hard);
-        meanwhile?;
-        match result {
-            Ok(found) if found.limit() == Some(Limit::Cancelled) => Err(ErrorKind::Interrupted)?,
+        match query.search(solver, &board, own_limits, open.search.take(), poll) {
+            Ok(found) if found.limit() == Some(Limit::Cancelled) => {
+                Err(ErrorKind::Interrupted.into())
+            }
             Ok(found) => {
-                let mut results = ResultBatch::at(ticket);
-                let is_cut_off = found.limit() == Some(Limit::Timeout) && limits.is_late();
-                self.add(&mut results, record, Origin::Alone(found.into()), hardness);
+                queue.end_slice(open.ticket);
+                let is_cut_off = found.limit() == Some(Limit::Timeout)
+                    && (limits.is_late() || own_limits.timeout != limits.timeout);
+                let mut results = ResultBatch::at(open.ticket);
+                recorder.add(&mut results, record, Origin::Alone(found.into()), open.hardness);
                 if is_cut_off {
                     results.rows.cut_off = results.rows.span().collect();
                 }
-                self.send(results)?;
+                send(self.out, results)
             }
             Err(search) => {
-                if search.elapsed() < slice_end {
-                    // Nobody asked it to stop, so it waits for memory that another board holds.
-                    solver.release_while(|| std::thread::sleep(FIRST_SLICE / 10));
+                if search.cause == Suspension::ShortOfMemory {
+                    solver.release_while(|| std::thread::sleep(MEMORY_WAIT));
                 }
-                queue.set_aside(Open { ticket, batch, hardness, search: Some(search) });
+                queue.put_back(Open { search: Some(search), ..open });
+                Ok(())
             }
         }
-        Ok(has_had - had)
     }
+}
 
-    /// Of each board, if the query asks for it.
-    fn hardness(&self, boards: &Boards) -> Vec<f64> {
-        let is_wanted = matches!(self.shared.query, Query::Solve { hardness: true, .. });
-        if is_wanted { hardness(boards, self.shared.solver.options().edge) } else { Vec::new() }
-    }
-
-    /// Adds the result of a board to a result batch.
-    #[inline(always)]
-    fn add(
-        &self,
-        results: &mut ResultBatch,
-        record: RecordRef,
-        origin: Origin,
-        hardness: Option<f64>,
-    ) {
-        let edge = self.shared.solver.options().edge;
-        let status = match &origin {
-            Origin::Invalid => Status::Invalid,
-            Origin::Batch(outcomes, at) => outcomes[*at].status,
-            Origin::Alone(found) => found.status(),
-        };
-        results.rows.tally.add(status);
-        if let Some(shard) = self.shared.logged_shard {
-            results.rows.add_place(shard.place_of(record.index));
-        }
-        if let Err(error) = record.board {
-            results.rows.error = Some(error.clone());
-        }
-        let table = match &self.shared.form {
-            Form::Rows(table) => table,
-            Form::Outcomes { has_records } => {
-                let outcome = match (origin, record.board) {
-                    (Origin::Batch(outcomes, at), Ok(board)) => outcomes.get(at, board, edge).ok(),
-                    (Origin::Alone(found), _) => found.into_outcome(),
-                    _ => None,
-                };
-                return results.outcomes.push((has_records.then(|| record.to_record()), outcome));
-            }
-        };
-        let mut row = Row { edge: Some(edge), ..Row::default() };
-        row.set_record(record);
-        if matches!(self.shared.query, Query::Inspect | Query::Solve { board: true, .. }) {
-            row.set_facts(record);
-        }
-        match (&origin, record.board) {
-            (Origin::Batch(outcomes, at), Ok(board)) => {
-                row.set_decided(outcomes, *at);
-                if status == Status::Unsolvable && table.has_details() {
-                    let (reason, cells) = outcomes.reason(*at, board, edge);
-                    row.set_reason(Some(reason), cells);
-                }
-            }
-            (Origin::Alone(found), _) => found.set_in(&mut row, table),
-            _ => {}
-        }
-        row.log10_nodes = hardness.or(row.log10_nodes);
-        table.write(&row, &mut results.rows.text);
-    }
-
-    fn send(&self, results: ResultBatch) -> io::Result<()> {
-        let is_taken = results.boards() == 0 || (self.out)(Message::Results(results));
-        is_taken.then_some(()).ok_or(ErrorKind::Interrupted.into())
-    }
+fn send(out: &dyn Fn(Message) -> bool, results: ResultBatch) -> io::Result<()> {
+    let is_taken = results.boards() == 0 || out(Message::Results(results));
+    if is_taken { Ok(()) } else { Err(ErrorKind::Interrupted.into()) }
 }
 
 /// The others would wait for ever for the job of a worker that has failed or panicked.

@@ -11,7 +11,7 @@ use super::value::spreadsheet_text;
 use crate::input::text::excerpt;
 use crate::input::{InputError, json};
 use crate::puzzle::{Cell, EdgeRule, Solution};
-use crate::search::{Conclusion, Detail, Outcome, Status};
+use crate::search::{Outcome, Status, StoredOutcome};
 
 /// What a result claims about one board. Nothing in it has been verified.
 #[derive(Clone, Debug)]
@@ -88,10 +88,8 @@ impl Answer {
         if let Some((own, estimate)) = self.outcome.as_mut().zip(estimate)
             && own.status() == Status::Unknown
             && own.log10_nodes().is_none()
-            && let Some(detail) = &mut own.detail
         {
-            detail.log10_nodes = Some(estimate).into();
-            table.add_estimate(&mut self.text, estimate);
+            table.add_estimate(&mut self.text, own.adopt_estimate(estimate));
             return true;
         }
         is_better
@@ -162,24 +160,20 @@ pub(super) fn read_json(text: &str, row: &mut Row) -> Result<(), String> {
 }
 
 fn outcome(row: &Row) -> Option<Outcome> {
-    let verdict = match row.status? {
-        Status::Solved => {
-            let moves = row.moves.clone().unwrap_or_default().into();
-            Conclusion::Solved(Solution::new(Cell::new(row.row?, row.col?), moves))
-        }
-        Status::Unsolvable => Conclusion::Unsolvable,
-        Status::Unknown => Conclusion::Stopped(row.limit?),
-        Status::Invalid => return None,
-    };
+    let moves = || row.moves.clone().unwrap_or_default().into();
     let cells = row.cells.as_ref().map(|cells| cells.0.clone()).unwrap_or_default();
-    let detail = Detail {
-        board: None,
-        refutation: row.reason.map(|reason| (reason, cells)).into(),
-        log10_nodes: row.log10_nodes.into(),
+    let stored = StoredOutcome {
+        status: row.status?,
+        answer: row.row.zip(row.col).map(|(row, col)| Solution::new(Cell::new(row, col), moves())),
+        limit: row.limit,
+        nodes: row.nodes?,
+        elapsed: row.seconds.unwrap_or_default(),
+        left: row.left.unwrap_or_default(),
+        refutation: row.reason.map(|reason| (reason, cells)),
+        log10_nodes: row.log10_nodes,
         best: row.best.as_ref().map(|best| best.0.clone()),
     };
-    let (elapsed, left) = (row.seconds.unwrap_or_default(), row.left.unwrap_or_default());
-    Some(Outcome { verdict, nodes: row.nodes?, elapsed, left, detail: Some(detail.into()) })
+    stored.into_outcome()
 }
 
 /// It has the fields of a `jsonl` result.

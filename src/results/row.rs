@@ -133,8 +133,8 @@ impl<'a> Row<'a> {
         let summary = &outcomes[at];
         self.nodes = Some(summary.nodes);
         self.seconds = Some(summary.elapsed());
-        self.status = Some(summary.status);
-        if summary.status == Status::Solved {
+        self.status = Some(summary.status());
+        if summary.status() == Status::Solved {
             self.set_answer(outcomes.game(at));
         }
     }

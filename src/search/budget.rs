@@ -1,19 +1,21 @@
 //! The limits of one board's search, and what it has spent and found so far.
 
-use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::conclusion::{Conclusion, Limit};
-use super::options::Limits;
-use crate::puzzle::Solution;
 use parking_lot::Mutex;
+
+use super::options::Limits;
+use super::status::Limit;
+use crate::puzzle::Solution;
 
 /// A search's account, as it is kept while the search is suspended and when it is over.
 #[derive(Default)]
 pub struct Spent {
     pub elapsed: Duration,
     pub nodes: u64,
+    /// The part of those that a complete search has visited.
+    pub exact_nodes: u64,
     /// The game that has left the fewest blocks, after the number of those.
     pub best: Option<(usize, Solution)>,
 }
@@ -25,6 +27,7 @@ pub struct Budget<'a> {
     /// The time spent when the clock was last started, and when that was.
     clock: Mutex<(Duration, Instant)>,
     nodes: AtomicU64,
+    exact_nodes: AtomicU64,
     best: Mutex<Option<(usize, Solution)>>,
 }
 
@@ -32,28 +35,36 @@ impl<'a> Budget<'a> {
     /// Starts the clock for a board of so many blocks.
     pub fn start(limits: Limits<'a>, blocks: usize, spent: Spent) -> Self {
         let clock = Mutex::new((spent.elapsed, Instant::now()));
-        Self { limits, blocks, clock, nodes: spent.nodes.into(), best: spent.best.into() }
+        let (nodes, exact_nodes) = (spent.nodes.into(), spent.exact_nodes.into());
+        Self { limits, blocks, clock, nodes, exact_nodes, best: spent.best.into() }
     }
 
     pub fn finish(self) -> Spent {
         let (before, started) = self.clock.into_inner();
         let elapsed = before + started.elapsed();
-        Spent { elapsed, nodes: self.nodes.into_inner(), best: self.best.into_inner() }
+        let (nodes, exact_nodes) = (self.nodes.into_inner(), self.exact_nodes.into_inner());
+        Spent { elapsed, nodes, exact_nodes, best: self.best.into_inner() }
     }
 
-    /// Breaks once the time is up or the caller has cancelled.
-    pub fn check(&self) -> ControlFlow<Conclusion> {
+    /// Fails once the time is up or the caller has cancelled.
+    pub fn check(&self) -> Result<(), Limit> {
         if self.limits.cancel.is_cancelled() {
-            Break(Limit::Cancelled.into())
+            Err(Limit::Cancelled)
         } else if self.time_left() == Some(Duration::ZERO) {
-            Break(Limit::Timeout.into())
+            Err(Limit::Timeout)
         } else {
-            Continue(())
+            Ok(())
         }
     }
 
     pub fn spend(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    /// [`Self::spend`] for the exact search.
+    pub fn spend_exactly(&self, nodes: u64) {
+        self.spend(nodes);
+        self.exact_nodes.fetch_add(nodes, Relaxed);
     }
 
     pub fn nodes(&self) -> u64 {
@@ -85,16 +96,22 @@ impl<'a> Budget<'a> {
         before + started.elapsed()
     }
 
-    pub fn time_left(&self) -> Option<Duration> {
+    fn time_left(&self) -> Option<Duration> {
         let own = self.limits.timeout.map(|timeout| timeout.saturating_sub(self.elapsed()));
         let of_run = self.limits.deadline.map(|end| end.saturating_duration_since(Instant::now()));
         own.into_iter().chain(of_run).min()
     }
 
-    /// Runs `other_work`, which gets the time spent, with the clock stopped.
-    pub fn pause<T>(&self, other_work: impl FnOnce(Duration) -> T) -> T {
+    /// The time that the search should plan to use: what its limits leave, and its share of the run.
+    pub fn time_to_use(&self) -> Option<Duration> {
+        let of_share = self.limits.share.map(|share| share.saturating_sub(self.elapsed()));
+        self.time_left().into_iter().chain(of_share).min()
+    }
+
+    /// Runs an `observer`, which gets the time spent, with the clock stopped.
+    pub fn untimed<T>(&self, observer: impl FnOnce(Duration) -> T) -> T {
         let elapsed = self.elapsed();
-        let result = other_work(elapsed);
+        let result = observer(elapsed);
         *self.clock.lock() = (elapsed, Instant::now());
         result
     }

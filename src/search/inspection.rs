@@ -1,15 +1,14 @@
-//! What can be said of a board without solving it.
+//! What can be said of any board in a few milliseconds, however hard it is.
 
 use fearless_simd::Level;
 
-use super::analysis::{Analysis, Reason, refute};
+use super::analysis::{Analysis, Reason, explain};
 use super::budget::{Budget, Spent};
-use super::conclusion::Status;
-use super::exact::{Cuts, Frontier, estimate};
-use super::lanes;
+use super::exact::{AnalysisCuts, Frontier, estimate};
+use super::lanes::{self, Outcomes};
 use super::options::Options;
-use super::outcomes::Outcomes;
 use super::params::Params;
+use super::status::Status;
 use super::task::{Resources, Task};
 use crate::position::{Position, with_word};
 use crate::puzzle::{Board, BoardRef, Boards, Cell, EdgeRule, Solution};
@@ -25,7 +24,8 @@ pub struct Inspection {
     pub piles: usize,
     /// The blocks of the tallest pile.
     pub tallest: u8,
-    /// The estimated size of a complete search without cuts, as a power of ten.
+    /// The size of a complete search without cuts, as a power of ten. A small tree is counted, and
+    /// any other is estimated.
     pub log10_nodes: f64,
     /// Why the board is unsolvable, if the analysis alone shows that it is.
     pub reason: Option<Reason>,
@@ -33,7 +33,7 @@ pub struct Inspection {
     pub cells: Vec<Cell>,
 }
 
-/// Analyses a board and estimates its tree, in a few milliseconds at most.
+/// Analyses a board and sizes its tree. That takes some milliseconds at most.
 ///
 /// ```
 /// use pusherboy::{Cell, EdgeRule, Reason, inspect};
@@ -53,9 +53,9 @@ pub fn inspect_all(boards: &Boards, edge: EdgeRule) -> Vec<Inspection> {
     outcomes.reset(boards);
     lanes::search(Level::new(), boards, &options, options.limits(), &mut outcomes);
     let inspect = |((at, board), log10_nodes): ((usize, BoardRef), f64)| {
-        let is_solved = outcomes[at].status == Status::Solved && board.blocks > 0;
+        let is_solved = outcomes[at].status() == Status::Solved && board.blocks > 0;
         let (reason, cells) =
-            (!is_solved).then(|| refute(&board.to_board(), edge)).flatten().unzip();
+            (!is_solved).then(|| explain(&board.to_board(), edge)).flatten().unzip();
         let piles = board.piles.len();
         let tallest = board.piles.iter().map(|pile| pile.height).max();
         Inspection {
@@ -89,17 +89,18 @@ fn estimate_alone(board: &Board, edge: EdgeRule) -> f64 {
     let resources = Resources::new(Options::new().edge(edge).threads(1));
     let budget = Budget::start(resources.options.limits(), board.blocks(), Spent::default());
     with_word!(board, W => {
-        let task = Task::new(Position::<W>::new(board, edge), None, &resources, &budget);
-        let population = task.params.estimate_population(board.blocks(), 1 << 25);
-        let tree = Frontier::new(task.openings.len());
-        estimate(&task, &tree, Cuts::default(), population, f64::INFINITY).log10_work()
+        let root = Position::<W>::new(board, edge);
+        let openings = root.distinct_openings();
+        let (tree, task) = (Frontier::new(openings.len()), Task::new(root, openings, &resources, &budget));
+        let samples = task.params.inspection_samples;
+        estimate(&task, &tree, AnalysisCuts::default(), samples, f64::INFINITY).log10_work()
     })
 }
 
-/// The number of moves of a right `answer` after which the analysis wrongly gives the game up.
+/// Tests the analysis along a right `answer`. If it refutes a position, gives the moves up to there.
 pub fn wrongly_refuted(board: &Board, edge: EdgeRule, answer: &Solution) -> Option<usize> {
     let mut analysis = Analysis::default();
-    refute(board, edge).map(|_| 0).or_else(|| {
+    explain(board, edge).map(|_| 0).or_else(|| {
         with_word!(board, W => {
             let mut position = Position::<W>::new(board, edge);
             position.place(answer.start());

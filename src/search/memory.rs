@@ -1,17 +1,18 @@
 //! The memory that all of a solver's boards share.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// Bytes that searches may reserve for their large tables.
-#[derive(Debug)]
+/// Bytes that searches may reserve for their large tables. Clones share them.
+#[derive(Clone, Debug)]
 pub struct Memory {
     capacity: usize,
-    free: AtomicUsize,
+    free: Arc<AtomicUsize>,
 }
 
 /// Reserved bytes, given back on drop.
-pub struct Reservation<'a> {
-    memory: &'a Memory,
+pub struct Reservation {
+    memory: Memory,
     bytes: usize,
 }
 
@@ -21,7 +22,7 @@ impl Memory {
     /// The result does not depend on the thread count, so neither does the widest beam.
     pub fn new(limit: usize) -> Self {
         let capacity = (limit.saturating_sub(12 << 20) / 4 * 3).max(limit / 16);
-        Self { capacity, free: capacity.into() }
+        Self { capacity, free: Arc::new(capacity.into()) }
     }
 
     pub fn capacity(&self) -> usize {
@@ -33,12 +34,12 @@ impl Memory {
     }
 
     /// An empty reservation, to grow.
-    pub fn reservation(&self) -> Reservation<'_> {
-        Reservation { memory: self, bytes: 0 }
+    pub fn reservation(&self) -> Reservation {
+        Reservation { memory: self.clone(), bytes: 0 }
     }
 }
 
-impl Reservation<'_> {
+impl Reservation {
     /// Adds `bytes` if they are free.
     pub fn grow(&mut self, bytes: usize) -> bool {
         let take = |free: usize| free.checked_sub(bytes);
@@ -53,7 +54,7 @@ impl Reservation<'_> {
     }
 }
 
-impl Drop for Reservation<'_> {
+impl Drop for Reservation {
     fn drop(&mut self) {
         self.memory.free.fetch_add(self.bytes, Relaxed);
     }

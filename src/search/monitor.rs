@@ -1,9 +1,8 @@
 //! Reports a search's progress to its caller, who may suspend it.
 
-use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Duration;
 
-use super::conclusion::Conclusion;
+use super::step::{Stop, Suspension};
 use super::task::Task;
 use crate::position::Word;
 
@@ -35,8 +34,10 @@ pub struct Proof {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
     Continue,
-    /// Honoured at the next [`Monitor::may_suspend`].
-    Suspend,
+    /// To stop at once, and keep its memory.
+    Pause,
+    /// To stop as soon as it can give its memory back without losing a pass.
+    SetAside,
 }
 
 /// Gets the progress, on the thread that owns the board and with the board's clock stopped.
@@ -47,28 +48,31 @@ pub struct Monitor<'a> {
     /// The node count at which to poll again.
     due: u64,
     request: Request,
-    pub proof: Option<Proof>,
 }
 
 impl<'a> Monitor<'a> {
     pub fn new(poll: Poll<'a>) -> Self {
-        Self { poll, due: 0, request: Request::Continue, proof: None }
+        Self { poll, due: 0, request: Request::Continue }
     }
 
-    /// Reports, if it is time to.
-    pub fn report<W: Word>(&mut self, task: &Task<W>) {
+    /// Called between two steps. Reports if it is time to, and suspends the search if it should.
+    pub fn poll<W: Word>(
+        &mut self,
+        task: &Task<W>,
+        proof: impl FnOnce() -> Option<Proof>,
+        can_be_set_aside: bool,
+    ) -> Result<(), Stop> {
         let nodes = task.budget.nodes();
         if nodes >= self.due {
-            let (left, proof) = (task.budget.left(), self.proof);
+            let (left, proof) = (task.budget.left(), proof());
             let poll = |elapsed| (self.poll)(Progress { elapsed, nodes, left, proof });
-            self.request = task.budget.pause(poll);
+            self.request = task.budget.untimed(poll);
             self.due = nodes + task.params.poll_nodes;
         }
-    }
-
-    /// [`Self::report`] at a point from which the search can be resumed.
-    pub fn may_suspend<W: Word>(&mut self, task: &Task<W>) -> ControlFlow<Conclusion> {
-        self.report(task);
-        if self.request == Request::Suspend { Break(Conclusion::Suspended) } else { Continue(()) }
+        match self.request {
+            Request::Pause => Err(Stop::Suspended(Suspension::Paused)),
+            Request::SetAside if can_be_set_aside => Err(Stop::Suspended(Suspension::SetAside)),
+            _ => Ok(()),
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! What a caller can choose about a search.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -7,7 +9,7 @@ use crate::named::named;
 use crate::puzzle::EdgeRule;
 use crate::threads::thread_count;
 
-/// Every thread has up to 8 MiB of tables, outside the memory that searches reserve.
+/// Each thread keeps tables outside the memory that searches reserve, so the limit caps the threads.
 const MEMORY_PER_THREAD: usize = 16 << 20;
 pub const DEFAULT_MEMORY: usize = 1 << 30;
 
@@ -15,7 +17,7 @@ pub const DEFAULT_MEMORY: usize = 1 << 30;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Strategy {
-    /// A short exact search, then guided and exact search in turns.
+    /// Guided and exact search in turns, after a quick search that decides most small boards.
     #[default]
     Auto,
     /// Exhaustive depth-first search.
@@ -69,7 +71,10 @@ impl Cancel {
 pub struct Limits<'a> {
     /// Counts only the board's own search.
     pub timeout: Option<Duration>,
+    /// The end of the whole run.
     pub deadline: Option<Instant>,
+    /// The time that the board can expect to have had by then. It sizes beams, but stops nothing.
+    pub share: Option<Duration>,
     pub max_nodes: Option<u64>,
     pub cancel: &'a Cancel,
 }
@@ -182,6 +187,7 @@ impl Options {
         Limits {
             timeout: self.timeout,
             deadline: None,
+            share: None,
             max_nodes: self.max_nodes,
             cancel: &self.cancel,
         }

@@ -3,11 +3,35 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::analysis::{Reason, refute};
+use super::analysis::{Reason, Refutation};
 use super::budget::Spent;
-use super::conclusion::{Conclusion, Limit, Status};
 use super::inspection::log10_nodes;
-use crate::puzzle::{Board, Cell, EdgeRule, Solution};
+use super::start::Start;
+use super::status::{Limit, Status};
+use super::{beam, exact, lanes};
+use crate::puzzle::{Cell, Solution};
+
+/// How a search has ended.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Verdict {
+    Solved(Solution),
+    Unsolvable(Evidence),
+    Unknown(Limit),
+}
+
+/// Why there is no answer. Each of these types can be made only by the code that has shown that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Evidence {
+    Sweeps(lanes::Exhausted),
+    Exact(exact::Exhausted),
+    Beam(beam::Exhausted),
+    Analysis(Refutation),
+    Stored(ReadBack),
+}
+
+/// Shows only that a stored result says so.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct ReadBack(());
 
 /// The result of searching one board. With serde, it has the fields of a `jsonl` result.
 ///
@@ -21,59 +45,108 @@ use crate::puzzle::{Board, Cell, EdgeRule, Solution};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Outcome {
-    pub(crate) verdict: Conclusion,
-    pub(crate) nodes: u64,
-    pub(crate) elapsed: Duration,
-    pub(crate) left: usize,
+    pub(super) verdict: Verdict,
+    nodes: u64,
+    elapsed: Duration,
+    left: usize,
     /// Present unless the board is solved.
-    pub(crate) detail: Option<Box<Detail>>,
+    detail: Option<Box<Detail>>,
 }
 
 /// Why there is no answer. It can cost more than the search, so it is worked out only when asked.
 #[derive(Clone, Debug)]
-pub struct Detail {
-    pub board: Option<(Board, EdgeRule)>,
-    pub refutation: OnceLock<Option<(Reason, Vec<Cell>)>>,
-    pub log10_nodes: OnceLock<Option<f64>>,
+struct Detail {
+    /// Absent from an outcome that has been read back.
+    start: Option<Start>,
+    exact_nodes: u64,
+    refutation: OnceLock<Option<(Reason, Vec<Cell>)>>,
+    log10_nodes: OnceLock<Option<f64>>,
+    best: Option<Solution>,
+}
+
+/// The fields of a stored result.
+pub struct StoredOutcome {
+    pub status: Status,
+    pub answer: Option<Solution>,
+    pub limit: Option<Limit>,
+    pub nodes: u64,
+    pub elapsed: Duration,
+    pub left: usize,
+    pub refutation: Option<(Reason, Vec<Cell>)>,
+    pub log10_nodes: Option<f64>,
     pub best: Option<Solution>,
 }
 
+impl StoredOutcome {
+    /// `None` if it lacks a field that its status needs.
+    pub fn into_outcome(self) -> Option<Outcome> {
+        let verdict = match self.status {
+            Status::Solved => Verdict::Solved(self.answer?),
+            Status::Unsolvable => Verdict::Unsolvable(Evidence::Stored(ReadBack(()))),
+            Status::Unknown => Verdict::Unknown(self.limit?),
+            Status::Invalid => return None,
+        };
+        let Self { nodes, elapsed, left, best, .. } = self;
+        let (refutation, log10_nodes) = (self.refutation.into(), self.log10_nodes.into());
+        let detail = Detail { start: None, exact_nodes: 0, refutation, log10_nodes, best };
+        Some(Outcome { verdict, nodes, elapsed, left, detail: Some(detail.into()) })
+    }
+}
+
 impl Outcome {
-    /// The `verdict` on a `board`, or else on a game in play, which began with so many `blocks`.
-    pub(super) fn new(
-        verdict: Conclusion,
-        spent: Spent,
-        blocks: usize,
-        board: Option<(&Board, EdgeRule)>,
-    ) -> Self {
-        let Spent { elapsed, nodes, best } = spent;
-        if let Conclusion::Solved(_) = verdict {
+    /// The `verdict` of a search. Where it began is needed only if it has found no answer.
+    pub(super) fn new(verdict: Verdict, spent: Spent, start: impl FnOnce() -> Start) -> Self {
+        let Spent { elapsed, nodes, exact_nodes, best } = spent;
+        if let Verdict::Solved(_) = verdict {
             return Self { verdict, nodes, elapsed, left: 0, detail: None };
         }
-        let no_moves = board.filter(|_| best.is_none()).and_then(|(board, _)| {
-            let start = board.cells().find(|&cell| board.pile(cell) == Some(0))?;
-            Some((blocks, Solution::new(start, Vec::new())))
-        });
-        let (left, best) = best.or(no_moves).unzip();
-        let board = board.map(|(board, edge)| (board.clone(), edge));
-        let detail =
-            Detail { board, refutation: OnceLock::new(), log10_nodes: OnceLock::new(), best };
-        Self { verdict, nodes, elapsed, left: left.unwrap_or(blocks), detail: Some(detail.into()) }
+        let start = start();
+        let (left, best) = match best {
+            Some((left, game)) => (left, Some(start.own_game(game))),
+            None => (start.blocks(), start.idle_game()),
+        };
+        let (refutation, log10_nodes) = (OnceLock::new(), OnceLock::new());
+        let detail = Detail { start: Some(start), exact_nodes, refutation, log10_nodes, best };
+        Self { verdict, nodes, elapsed, left, detail: Some(detail.into()) }
+    }
+
+    /// Leaves out [`Self::log10_nodes`], which takes time to work out.
+    pub(super) fn without_estimate(mut self) -> Self {
+        if let Some(detail) = &mut self.detail {
+            detail.log10_nodes = None.into();
+        }
+        self
+    }
+
+    /// An estimate of the tree as a power of ten, raised to what the search has seen of it.
+    pub(crate) fn at_least_searched(&self, log10_nodes: f64) -> f64 {
+        let searched = self.detail_if(Status::Unknown).map_or(0, |detail| detail.exact_nodes);
+        log10_nodes.max(log10_rounded_up(searched))
+    }
+
+    /// Takes the estimate of another search of its board, and gives what it has made of it. A stored
+    /// result does not say which of its nodes were exact, so all count.
+    pub(crate) fn adopt_estimate(&mut self, log10_nodes: f64) -> f64 {
+        let log10_nodes = log10_nodes.max(log10_rounded_up(self.nodes));
+        if let Some(detail) = &mut self.detail {
+            detail.log10_nodes = Some(log10_nodes).into();
+        }
+        log10_nodes
     }
 
     /// Solved, unsolvable or unknown.
     pub fn status(&self) -> Status {
         match self.verdict {
-            Conclusion::Solved(_) => Status::Solved,
-            Conclusion::Unsolvable => Status::Unsolvable,
-            Conclusion::Stopped(_) | Conclusion::Suspended => Status::Unknown,
+            Verdict::Solved(_) => Status::Solved,
+            Verdict::Unsolvable(_) => Status::Unsolvable,
+            Verdict::Unknown(_) => Status::Unknown,
         }
     }
 
     /// The answer, if the board was solved. It has passed [`verify`](crate::verify).
     pub fn solution(&self) -> Option<&Solution> {
         match &self.verdict {
-            Conclusion::Solved(solution) => Some(solution),
+            Verdict::Solved(solution) => Some(solution),
             _ => None,
         }
     }
@@ -81,7 +154,7 @@ impl Outcome {
     /// The limit that was reached, if the status is unknown.
     pub fn limit(&self) -> Option<Limit> {
         match self.verdict {
-            Conclusion::Stopped(limit) => Some(limit),
+            Verdict::Unknown(limit) => Some(limit),
             _ => None,
         }
     }
@@ -104,7 +177,7 @@ impl Outcome {
     /// Why the board is unsolvable, if it is. The analysis has the say wherever it suffices.
     pub fn reason(&self) -> Option<Reason> {
         let reason = || self.refutation().map_or(Reason::Search, |(reason, _)| *reason);
-        (self.verdict == Conclusion::Unsolvable).then(reason)
+        (self.status() == Status::Unsolvable).then(reason)
     }
 
     /// The piles at fault, if the [`reason`](Self::reason) is one of the analysis.
@@ -112,10 +185,14 @@ impl Outcome {
         self.refutation().map_or(&[], |(_, cells)| cells)
     }
 
-    /// If the status is unknown: [`Inspection::log10_nodes`](crate::Inspection::log10_nodes).
+    /// If the status is unknown: [`Inspection::log10_nodes`](crate::Inspection::log10_nodes), or
+    /// the nodes that the complete search has visited if those are more. A game in play has none.
     pub fn log10_nodes(&self) -> Option<f64> {
         let detail = self.detail_if(Status::Unknown)?;
-        let estimate = || detail.board.as_ref().map(|(board, edge)| log10_nodes(board, *edge));
+        let estimate = || match detail.start.as_ref()? {
+            Start::Board(board, edge) => Some(self.at_least_searched(log10_nodes(board, *edge))),
+            Start::Game(_) => None,
+        };
         *detail.log10_nodes.get_or_init(estimate)
     }
 
@@ -126,11 +203,15 @@ impl Outcome {
 
     fn refutation(&self) -> Option<&(Reason, Vec<Cell>)> {
         let detail = self.detail_if(Status::Unsolvable)?;
-        let analyse = || detail.board.as_ref().and_then(|(board, edge)| refute(board, *edge));
+        let analyse = || detail.start.as_ref()?.refute().map(|(_, explanation)| explanation);
         detail.refutation.get_or_init(analyse).as_ref()
     }
 
     fn detail_if(&self, status: Status) -> Option<&Detail> {
         self.detail.as_deref().filter(|_| self.status() == status)
     }
+}
+
+fn log10_rounded_up(nodes: u64) -> f64 {
+    ((nodes as f64).log10() * 100.0).ceil() / 100.0
 }

@@ -36,7 +36,6 @@ params! {
     /// With more blocks, a board is beyond the reach of the score, and gets no sweeps.
     lane_blocks: usize = 64, fine 9;
     /// With fewer blocks, a scored node costs more than the nodes that it saves.
-    /// It must be more than the blocks that the bounds leave unscored.
     scored_blocks: usize = 22, fine 5;
     /// The bounds of a board's attempts. Each takes about three times the nodes of the one before.
     bounds: &'static [Bound] = &[bound(28, 64), bound(40, 192), bound(52, 576), bound(64, 1728)],
@@ -44,7 +43,8 @@ params! {
     /// A board gets no further bound once its tree is estimated at less than so many times its
     /// nodes. The estimate is high, since the positions that a bound keeps have the largest trees.
     tree_ratio: f32 = 96.0, fine 2.0;
-    /// A board with a larger tree is left to the schedule, which has threads and can be suspended.
+    /// After so many nodes, a board is left to the other techniques, which have threads and can be
+    /// suspended.
     lane_share: u64 = 1 << 21, fine 24;
     /// A tree whose layers are no wider is counted, and any other is sampled, to within about 20%.
     sample_width: usize = 192;
@@ -63,7 +63,6 @@ params! {
     // The exact search.
 
     /// With more blocks, the walk in lanes takes as long for a node as the scalar one.
-    /// It cannot take 128.
     walk_blocks: usize = 112, fine 9;
     /// A subproblem's work in a round: a few milliseconds at most, so that limits are seen in time.
     /// It grows with the search, since each stop empties the lanes.
@@ -137,19 +136,27 @@ params! {
 
     /// With more new facts, the piles are so tall that the analysis would find nothing.
     most_facts: usize = 1500;
-    /// The top layers are analysed as far as the plain tree has this many times the work that
-    /// refuting all their positions would take.
+    /// The top layers are analysed as long as refuting all their positions would cost no more than
+    /// the plain tree divided by this.
     analysis_payoff: u64 = 1, fine 0;
-    /// A refutation takes this many times the nodes that a subtree gets before its analysis.
+    /// A subtree is analysed once it has cost a refutation's work divided by this.
     impatience: u64 = 2, fine 1 << 8;
     /// The layers from one that is analysed to the next. One move changes little.
     analysis_stride: usize = 2;
-    /// The top layers go through the table as far as the tree has this many nodes for each position.
-    table_subtree: u64 = 1 << 12, fine 3;
-    /// The positions that an estimate keeps in a layer. With the most, it is within about 20%.
+    /// The table is taken as deep as if it ended at least this share of the visits.
+    least_hit_rate: f64 = 0.02, fine 64.0;
+    /// With so many hits, the exact search gets as much time as the beam, whatever its forecast.
+    high_hit_rate: f64 = 0.05;
+    /// The positions that an estimate keeps in a layer.
     population: std::ops::RangeInclusive<usize> = 8..=4096, fine 2..=4;
-    /// A sampled position takes as long as ten nodes, on one thread. Estimates get under 1% of the work.
-    work_per_sample: u64 = 4000;
+    /// The positions that an estimate samples in all layers together, at the least.
+    least_samples: usize = 1 << 12;
+    /// The same for `log10_nodes`. With a sixteenth of them, tall piles come out many times too low.
+    inspection_samples: usize = 1 << 15;
+    /// The layers over which those are spread. Nearly every tree within reach has fewer.
+    sampled_layers: usize = 128;
+    /// An estimate gets a sample for so much work on its board. One takes about as long as 20 nodes.
+    work_per_sample: u64 = 2000;
     /// No cut brings a tree of so many nodes within reach.
     hopeless: f64 = 1e40;
 
@@ -159,21 +166,31 @@ params! {
     hard_work: u64 = 1 << 18, fine 64;
     /// The work of the exact search that comes first on a board too small for best-first search.
     first_turn: u64 = 1 << 20, fine 32;
-    /// The ratio of the turns: for the exact search if a proof is within reach, or else against it.
+    /// The exact search gets this many times the beam's work if a proof is within reach, and
+    /// otherwise the beam gets this many times the exact search's.
     exact_odds: u64 = 64, fine 2;
     /// How many times too high or too low an estimate may well be.
     estimate_slack: u64 = 3;
-    /// A proof of more work, about a week's, shows no progress.
+    /// The work of one step of the beam: a few milliseconds.
+    beam_step: u64 = 1 << 17, fine 1;
+    /// A proof of more work, which is weeks of it, shows no progress.
     longest_proof: u64 = 1 << 47;
 
-    /// The nodes between two reports of progress: about a millisecond of the beam.
+    /// The least nodes between two reports of progress: a few milliseconds of the beam.
     poll_nodes: u64 = 1 << 13, fine 1;
 }
 
 impl Params {
-    /// The population of an estimate with so many `layers`, on a board that has had `work`.
-    pub fn estimate_population(&self, layers: usize, work: u64) -> usize {
-        let samples = (work / self.work_per_sample).max(4096) as usize;
-        (samples / layers.max(1)).clamp(*self.population.start(), *self.population.end())
+    /// The work of going through the table at a position with so many `blocks`, and of beginning a
+    /// walk there. The lanes take many layers to fill up.
+    pub fn handover_work(&self, blocks: usize) -> u64 {
+        if blocks <= self.walk_blocks { 16 + 8 * blocks as u64 } else { 16 }
     }
 }
+
+// Bounds must leave something to score, and the walk in lanes has a bit for each of its layers.
+const _: () = {
+    let [default, fine] = [Params::DEFAULT, Params::FINE];
+    assert!(default.scored_blocks > default.bounds[0].unscored && default.walk_blocks < 128);
+    assert!(fine.scored_blocks > fine.bounds[0].unscored && fine.walk_blocks < 128);
+};

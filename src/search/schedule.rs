@@ -1,154 +1,249 @@
-//! Which technique runs when. Each ends the search by breaking with a verdict, hence the `?`s.
+//! Which technique runs when, and every way to a verdict.
+//!
+//! 1. [`sweep`] takes a batch of boards through the lanes, which decide most small ones.
+//! 2. [`search`] takes a board that is still open through its [`Phase`]s, a step at a time.
+//! 3. If a limit ends either, the analysis has the last word.
 
-use std::convert::Infallible;
-use std::ops::ControlFlow::{self, Break};
+use fearless_simd::Level;
 
-use super::analysis::{Analysis, Finding};
+use super::analysis::{Analysis, Finding, refute_lone_piles};
 use super::beam::{Beam, BeamState, BestFirst};
 use super::budget::Budget;
-use super::conclusion::{Conclusion, Limit};
-use super::exact::{Exact, Forecast, Frontier};
+use super::exact::{Exact, ExactState, Forecast};
+use super::lanes::{self, Outcomes, Swept};
 use super::monitor::Monitor;
-use super::options::Strategy;
+use super::options::{Limits, Options, Strategy};
+use super::outcome::{Evidence, Verdict};
+use super::start::Start;
+use super::status::Limit;
+use super::step::{Step, Stop, Suspension};
 use super::task::{Resources, Task};
-use crate::position::{Opening, Position, Word, with_word};
-use crate::puzzle::{Board, Replay};
+use crate::position::{Opening, Word, with_word};
+use crate::puzzle::{BoardRef, Boards};
 
-/// A search can end only with a verdict.
-pub type End = ControlFlow<Conclusion, Infallible>;
+#[derive(Clone, Copy)]
+enum Phase {
+    /// A moment of best-first search, which wins most boards of up to about 65 blocks.
+    BestFirst,
+    /// Between two turns. The beam's turn, if that is the one just over, took so much work.
+    Review { beam_work: Option<u64> },
+    /// One pass with its hedges, or one repair.
+    Beam,
+    /// The exact search, until its work comes to so much.
+    Exact { until: u64 },
+    /// The same, while the forecast says that it can finish by then.
+    Proof { until: u64 },
+}
 
 /// All that a search needs to go on after it has been suspended.
 pub struct State {
+    phase: Phase,
+    /// The distinct openings that the lanes have not proved lost.
     openings: Vec<Opening>,
     beam: BeamState,
+    exact: ExactState,
     /// The work of all but the exact search.
     guided_work: u64,
-    frontier: Frontier,
     /// Made once the board has proved hard.
     forecast: Option<Forecast>,
-    /// The work of the exact search at which its turn ends.
-    turn_end: u64,
 }
 
-/// Searches a board that the lanes have left open (step 1), from their `openings` or its `state`.
-pub fn solve(
-    board: &Board,
-    openings: Option<Vec<Opening>>,
-    resources: &Resources,
-    budget: &Budget,
-    state: &mut Option<State>,
-    monitor: &mut Monitor,
-) -> End {
-    budget.check()?;
-    let openings = state.as_ref().map(|state| state.openings.clone()).or(openings);
-    with_word!(board, W => {
-        let task = || Task::new(Position::<W>::new(board, resources.options.edge), openings, resources, budget);
-        take_turns(task, resources.options.strategy, state, monitor)
+/// Searches the boards of a batch together, as far as the lanes can.
+pub fn sweep(boards: &Boards, options: &Options, limits: Limits, outcomes: &mut Outcomes) {
+    outcomes.reset(boards);
+    if options.strategy != Strategy::Beam {
+        lanes::search(Level::new(), boards, options, limits, outcomes);
+    }
+}
+
+/// The verdict on the `board` at `index` after its sweeps, unless its search goes on.
+pub fn verdict_of_sweeps(outcomes: &Outcomes, index: usize, board: BoardRef) -> Option<Verdict> {
+    Some(match outcomes[index].swept() {
+        Swept::Open => return None,
+        Swept::Solved => Verdict::Solved(outcomes.solution(index)),
+        Swept::Proved(proof) => Verdict::Unsolvable(Evidence::Sweeps(proof)),
+        // The whole analysis would take far longer than a limit that the lanes can reach allows for.
+        Swept::OutOfNodes => match refute_lone_piles(board) {
+            Some(refutation) => Verdict::Unsolvable(Evidence::Analysis(refutation)),
+            None => Verdict::Unknown(Limit::Nodes),
+        },
     })
 }
 
-/// Searches on from a game that has blocks left. The pusher's moves take the place of the openings.
-pub fn solve_from(
-    game: &Replay,
+/// Searches on from `state`, until there is a verdict or the search is suspended.
+pub fn search(
+    start: &Start,
+    state: &mut State,
     resources: &Resources,
     budget: &Budget,
-    state: &mut Option<State>,
     monitor: &mut Monitor,
-) -> End {
-    budget.check()?;
-    with_word!(side game.game.width.max(game.game.height), W => {
-        let root = Position::<W>::of_game(game);
-        let openings = state.as_ref().map_or(root.next_moves().collect(), |state| state.openings.clone());
-        let task = || Task::new(root, Some(openings), resources, budget);
-        take_turns(task, resources.options.strategy, state, monitor)
-    })
+) -> Result<Verdict, Suspension> {
+    let ended = budget.check().map_err(Stop::Limit).and_then(|()| {
+        with_word!(side start.longer_side(), W => {
+            take_turns::<W>(start, state, resources, budget, monitor)
+        })
+    });
+    match ended {
+        Ok(verdict) => Ok(verdict),
+        Err(Stop::Limit(limit)) if limit == Limit::Cancelled || budget.limits.is_late() => {
+            Ok(Verdict::Unknown(limit))
+        }
+        // A small limit can come before the board has had its analysis.
+        Err(Stop::Limit(limit)) => Ok(match start.refute() {
+            Some((refutation, _)) => Verdict::Unsolvable(Evidence::Analysis(refutation)),
+            None => Verdict::Unknown(limit),
+        }),
+        Err(Stop::Suspended(suspension)) => {
+            if suspension != Suspension::Paused {
+                state.exact.forget_table();
+            }
+            Err(suspension)
+        }
+    }
 }
 
 // Not inlined, so that a small board does not pay for the stack frame of the largest task.
 #[inline(never)]
-fn take_turns<'a, W: Word>(
-    task: impl FnOnce() -> Task<'a, W>,
-    strategy: Strategy,
-    state: &mut Option<State>,
+fn take_turns<W: Word>(
+    start: &Start,
+    state: &mut State,
+    resources: &Resources,
+    budget: &Budget,
     monitor: &mut Monitor,
-) -> End {
-    let task = &mut task();
-    // Step 2. Best-first search guides a board's first moves. One that has only an ending left has
-    // outlasted the lanes' bounds, so it probably needs a proof, which no order shortens.
-    let is_ending = task.root.blocks() <= task.params.best_first_ending;
-    match strategy {
-        _ if state.is_some() => monitor.report(task),
-        Strategy::Auto if !is_ending => BestFirst::search(task)?,
-        _ => {}
-    }
-    let state = state.get_or_insert_with(|| State {
-        openings: task.openings.clone(),
-        beam: BeamState::default(),
-        guided_work: task.budget.nodes(),
-        frontier: Frontier::new(task.openings.len()),
-        forecast: None,
-        turn_end: match strategy {
-            Strategy::Dfs => u64::MAX,
-            Strategy::Auto if is_ending => task.params.first_turn,
-            _ => 0,
-        },
-    });
-    let mut beam = Beam::new(task, &mut state.beam);
-    let mut exact = Exact::new(task, &mut state.frontier);
-    let params = task.params;
-    let mut last_pass = None;
-    let mut has_advanced = false;
+) -> Result<Verdict, Stop> {
+    let task = &Task::new(start.position::<W>(), state.openings.clone(), resources, budget);
+    let State { phase, beam, exact, guided_work, forecast, .. } = state;
+    let (mut beam, mut exact) = (Beam::new(task, beam), Exact::new(task, exact));
+    let (params, strategy) = (task.params, resources.options.strategy);
     loop {
-        let done = exact.frontier.work;
-        let spent = done + state.guided_work;
-        // Step 3. Once the board has proved hard, the analysis may refute it.
-        // A first turn that is likely to end the search is not interrupted for that.
-        let is_first_turn = state.turn_end == params.first_turn && done < params.first_turn;
-        if state.forecast.is_none() && spent >= params.hard_work && !is_first_turn {
-            let mut analysis = Analysis::default();
-            let cost = match analysis.run(&task.root, task.openings.iter().copied(), params) {
-                Finding::Refuted(..) => return Break(Conclusion::Unsolvable),
-                Finding::Nothing => Some(analysis.work),
-                Finding::GaveUp => None,
-            };
-            state.forecast = Some(Forecast::new(task, exact.frontier, cost));
-        }
-        // Step 4. A pass of the beam earns the exact search a turn, which is long only if a proof
-        // is within reach. It is never empty, so every unsolvable board is proved in the end.
-        if let Some(pass) = last_pass.take().filter(|_| strategy == Strategy::Auto) {
-            let most = state.guided_work.saturating_mul(params.exact_odds);
-            let reach = most.min(task.work_left(spent).saturating_mul(params.estimate_slack));
-            let forecast = state.forecast.as_mut();
-            let left =
-                forecast.and_then(|forecast| forecast.update(task, exact.frontier, spent, reach));
-            let wanted = if left.is_some() { most } else { 0 };
-            state.turn_end = done + wanted.max(u64::div_ceil(pass, params.exact_odds));
-        }
-        if std::mem::replace(&mut has_advanced, true) {
-            monitor.may_suspend(task)?;
-        }
-        if done < state.turn_end {
-            // Step 5. A round of the exact search, with the cuts that its estimate calls for.
-            if let Some(forecast) = &mut state.forecast {
-                if forecast.is_stale(exact.frontier) {
-                    forecast.update(task, exact.frontier, spent, params.longest_proof);
+        let spent = exact.work() + *guided_work;
+        match *phase {
+            Phase::BestFirst => {
+                if let Some(answer) = BestFirst::search(task)? {
+                    return Ok(Verdict::Solved(answer));
                 }
-                exact.goal.cuts = forecast.cuts(task, exact.frontier);
-                monitor.proof = forecast.proof(exact.frontier, task.rate(spent));
+                *guided_work = budget.nodes();
+                *phase = Phase::Review { beam_work: None };
             }
-            exact.advance(state.turn_end - done)?;
-        } else if strategy == Strategy::Beam && beam.is_exhausted() {
-            return Break(Limit::Memory.into());
-        } else {
-            // Step 6. A pass of the beam.
-            monitor.proof = None;
-            let width = beam.next_width();
-            let work = match beam.should_repair(width) {
-                true => beam.repair(monitor)?,
-                false => beam.widen(width, monitor)?,
-            };
-            state.guided_work += work;
-            last_pass = Some(work);
+            Phase::Review { beam_work } => {
+                if forecast.is_none() && spent >= params.hard_work {
+                    let mut analysis = Analysis::default();
+                    let cost = match analysis.run(&task.root, task.openings.iter().copied(), params)
+                    {
+                        Finding::Refuted(refutation) => {
+                            return Ok(Verdict::Unsolvable(Evidence::Analysis(refutation)));
+                        }
+                        Finding::Nothing => Some(analysis.work),
+                        Finding::GaveUp => None,
+                    };
+                    *forecast = Some(Forecast::new(&exact, cost));
+                }
+                *phase = match (strategy, beam_work) {
+                    (Strategy::Dfs, _) if forecast.is_some() => Phase::Proof { until: u64::MAX },
+                    (Strategy::Dfs, _) => Phase::Exact { until: params.hard_work - *guided_work },
+                    (Strategy::Beam, _) if beam.is_exhausted() => Err(Limit::Memory)?,
+                    (Strategy::Auto, Some(beam_work)) => {
+                        exact_turn(task, &exact, forecast.as_mut(), *guided_work, beam_work)
+                    }
+                    _ => Phase::Beam,
+                };
+            }
+            Phase::Beam => match beam.advance(params.beam_step)? {
+                Step::Solved(answer) => return Ok(Verdict::Solved(answer)),
+                Step::Proved(proof) => return Ok(Verdict::Unsolvable(Evidence::Beam(proof))),
+                Step::Open if beam.is_between_turns() => {
+                    *guided_work += beam.work_of_turn();
+                    *phase = Phase::Review { beam_work: Some(beam.work_of_turn()) };
+                }
+                Step::Open => {}
+            },
+            Phase::Exact { until } | Phase::Proof { until } => {
+                if let Some(forecast) = forecast {
+                    exact.goal.cuts.analysis = forecast.analysis_cuts(&exact);
+                }
+                match exact.advance(until - exact.work())? {
+                    Step::Solved(answer) => return Ok(Verdict::Solved(answer)),
+                    Step::Proved(proof) => return Ok(Verdict::Unsolvable(Evidence::Exact(proof))),
+                    Step::Open => {}
+                }
+                let mut is_over = exact.work() >= until;
+                if let (Phase::Proof { .. }, Some(forecast)) = (*phase, forecast.as_mut())
+                    && forecast.is_stale(&exact)
+                {
+                    let left = forecast.update(&exact, spent, params.longest_proof);
+                    is_over |=
+                        strategy == Strategy::Auto && left > reach(task, *guided_work, spent);
+                }
+                if is_over {
+                    *phase = Phase::Review { beam_work: None };
+                }
+            }
+        }
+        let progress_of_proof = || match (*phase, &*forecast) {
+            (Phase::Proof { .. }, Some(forecast)) => forecast.proof(&exact, task.rate(spent)),
+            _ => None,
+        };
+        monitor.poll(task, progress_of_proof, beam.is_between_turns())?;
+    }
+}
+
+/// The turn that the exact search gets after one of the beam, which took `beam_work`.
+///
+/// It is long only if a proof is within reach. But it is never empty, so every unsolvable board is
+/// proved in the end.
+fn exact_turn<W: Word>(
+    task: &Task<W>,
+    exact: &Exact<W>,
+    forecast: Option<&mut Forecast>,
+    guided_work: u64,
+    beam_work: u64,
+) -> Phase {
+    let (done, odds) = (exact.work(), task.params.exact_odds);
+    let reach = reach(task, guided_work, done + guided_work);
+    if forecast.is_some_and(|forecast| forecast.update(exact, done + guided_work, reach) <= reach) {
+        Phase::Proof { until: done.saturating_add(guided_work.saturating_mul(odds)) }
+    } else if exact.has_many_transpositions() {
+        // The forecast knows nothing of the table, and so may be many times too high.
+        Phase::Exact { until: done + beam_work.max(1) }
+    } else {
+        Phase::Exact { until: done + beam_work.div_ceil(odds).max(1) }
+    }
+}
+
+/// The most work that a proof may have left, by its forecast, to be worth trying now.
+fn reach<W: Word>(task: &Task<W>, guided_work: u64, spent: u64) -> u64 {
+    let within_limits = task.work_left(spent).saturating_mul(task.params.estimate_slack);
+    guided_work.saturating_mul(task.params.exact_odds).min(within_limits)
+}
+
+impl State {
+    /// The state after the lanes, which have visited so many `nodes` and left some `openings`, or
+    /// all if they have not searched.
+    pub fn new(
+        start: &Start,
+        openings: Option<Vec<Opening>>,
+        nodes: u64,
+        resources: &Resources,
+    ) -> Self {
+        let Options { strategy, params, .. } = resources.options;
+        let openings = openings.unwrap_or_else(
+            || with_word!(side start.longer_side(), W => start.openings(&start.position::<W>())),
+        );
+        let phase = match strategy {
+            Strategy::Auto if start.blocks() > params.best_first_ending => Phase::BestFirst,
+            // So small a board has outlasted the lanes' bounds. It probably needs a proof, which no
+            // order of moves shortens.
+            Strategy::Auto => Phase::Exact { until: params.first_turn },
+            Strategy::Dfs | Strategy::Beam => Phase::Review { beam_work: None },
+        };
+        let exact = ExactState::new(openings.len(), &resources.memory);
+        Self {
+            phase,
+            openings,
+            beam: BeamState::default(),
+            exact,
+            guided_work: nodes,
+            forecast: None,
         }
     }
 }

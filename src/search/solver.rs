@@ -1,26 +1,25 @@
 //! The entry to the search: it runs the schedule on a board, and replays the answer.
 
-use std::ops::ControlFlow::Break;
 use std::time::Duration;
 
 use fearless_simd::Level;
 
-use super::analysis::refute;
 use super::budget::{Budget, Spent};
 use super::call::Call;
-use super::conclusion::{Conclusion, Limit, Status};
 use super::count::{Count, CountOptions, Counter};
-use super::lanes;
+use super::lanes::{self, Outcomes};
 use super::monitor::{Monitor, Poll, Request};
-use super::options::{Limits, Options, Strategy};
-use super::outcome::Outcome;
-use super::outcomes::Outcomes;
+use super::options::{Limits, Options};
+use super::outcome::{Outcome, Verdict};
 use super::pool::Permits;
 use super::schedule::{self, State};
-use super::suspended::{Resumable, Suspended};
+use super::start::Start;
+use super::status::Status;
+use super::step::Suspension;
+use super::suspended::{Resumable, Stage, Suspended};
 use super::task::{Resources, Task};
-use crate::position::{Opening, Position, with_word};
-use crate::puzzle::{Board, BoardRef, Boards, Replay, Solution, first_wrong, verify};
+use crate::position::{Position, with_word};
+use crate::puzzle::{Board, BoardRef, Boards, Replay, Solution, first_wrong};
 
 /// Solves one board. To solve many, keep a [`Solver`], or see [`corpus`](crate::corpus).
 ///
@@ -91,41 +90,14 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn solve_from(&self, game: &Replay, call: Call) -> Outcome {
-        self.call(call, |limits, from, poll| {
-            let (spent, mut search) =
-                from.map(|from| (from.spent, from.search)).unwrap_or_default();
-            let budget = Budget::start(limits, game.blocks(), spent);
-            let Break(mut verdict) = match game.blocks() {
-                0 => Break(Conclusion::Solved(Solution::new(game.pusher(), Vec::new()))),
-                _ => schedule::solve_from(
-                    game,
-                    &self.resources,
-                    &budget,
-                    &mut search,
-                    &mut Monitor::new(poll),
-                ),
-            };
-            let mut spent = budget.finish();
-            // An opening starts next to its pile, which may be further along the run-up.
-            let from_pusher = |found: &Solution| Solution::new(game.pusher(), found.moves().into());
-            let (left, best) = spent.best.take().unzip();
-            let best = best.as_ref().map_or(Solution::new(game.pusher(), Vec::new()), from_pusher);
-            spent.best = Some((left.unwrap_or(game.blocks()), best));
-            if let Conclusion::Solved(answer) = &mut verdict {
-                let mut end = game.clone();
-                let is_legal = answer.moves().iter().all(|&way| end.play(way).is_ok());
-                assert!(
-                    is_legal && end.blocks() == 0,
-                    "bug: the search gave {answer} for {game:?}"
-                );
-                *answer = from_pusher(answer);
-            }
-            match verdict {
-                Conclusion::Suspended => {
-                    Err(Box::new(Suspended { spent, search, ..Suspended::default() }))
-                }
-                _ => Ok(Outcome::new(verdict, spent, game.blocks(), None)),
-            }
+        let start = || Start::Game(game.clone());
+        if game.blocks() == 0 {
+            let answer = Solution::new(game.pusher(), Vec::new());
+            return Outcome::new(Verdict::Solved(answer), Spent::default(), start);
+        }
+        self.call(call, |limits, from, poll| match from {
+            Some(from) => self.search(start(), (from.spent, from.stage), limits, poll),
+            None => self.search(start(), (Spent::default(), Stage::Swept(None)), limits, poll),
         })
     }
 
@@ -142,6 +114,11 @@ impl Solver {
 
     pub(crate) fn options(&self) -> &Options {
         &self.resources.options
+    }
+
+    #[cfg(test)]
+    pub(super) fn holds_no_memory(&self) -> bool {
+        self.resources.memory.free() == self.resources.memory.capacity()
     }
 
     /// Counts the calling thread as busy, so that no board borrows its core.
@@ -169,7 +146,7 @@ impl Solver {
     }
 
     /// A search that nobody asks to suspend does so only to wait for memory.
-    pub(super) fn resume_to_end<T>(
+    fn resume_to_end<T>(
         &self,
         mut search: impl FnMut(Option<Box<Suspended>>) -> Resumable<T>,
     ) -> T {
@@ -185,14 +162,11 @@ impl Solver {
 
     /// The way into the search: decides the boards that lanes can, and leaves the others open.
     pub(crate) fn solve_batch(&self, boards: &Boards, limits: Limits, outcomes: &mut Outcomes) {
-        let (options @ &Options { edge, strategy, .. }, level) = (self.options(), Level::new());
-        outcomes.reset(boards);
-        if strategy != Strategy::Beam {
-            lanes::search(level, boards, options, limits, outcomes);
-        }
+        let (edge, level) = (self.options().edge, Level::new());
+        schedule::sweep(boards, self.options(), limits, outcomes);
         let mut answers = boards.iter().enumerate().filter_map(|(index, board)| {
             let (start, moves) = outcomes.game(index);
-            (outcomes[index].status == Status::Solved && board.blocks > 0)
+            (outcomes[index].status() == Status::Solved && board.blocks > 0)
                 .then_some((board, start, moves))
         });
         let wrong = first_wrong(level, edge, answers.clone());
@@ -214,12 +188,19 @@ impl Solver {
         lanes::wins(boards, options).into_iter().zip(boards.iter()).map(count).collect()
     }
 
-    /// Searches a board as a batch of one.
-    fn begin(&self, board: &Board, limits: Limits) -> Resumable<Outcome> {
-        let batch = Boards::from_iter([board]);
-        let mut outcomes = Outcomes::default();
-        self.solve_batch(&batch, limits, &mut outcomes);
-        outcomes.get(0, batch.get(0), self.options().edge)
+    /// The outcome of the `board` at `index` of a batch, or what its search needs to go on.
+    pub(crate) fn after_batch(
+        &self,
+        outcomes: &Outcomes,
+        index: usize,
+        board: BoardRef,
+    ) -> Resumable<Outcome> {
+        let spent = outcomes.spent(index);
+        let Some(verdict) = schedule::verdict_of_sweeps(outcomes, index, board) else {
+            let stage = Stage::Swept(outcomes.openings(index));
+            return Err(Suspended { cause: Suspension::SetAside, spent, stage }.into());
+        };
+        Ok(Outcome::new(verdict, spent, || Start::Board(board.to_board(), self.options().edge)))
     }
 
     /// [`Self::solve`] for a thread that holds a permit, from the start or `from` a suspension.
@@ -230,26 +211,19 @@ impl Solver {
         from: Option<Box<Suspended>>,
         poll: Poll,
     ) -> Resumable<Outcome> {
-        let Suspended { spent, openings, mut search, .. } =
-            match from.map_or_else(|| self.begin(board, limits), Err) {
-                Ok(outcome) => return Ok(outcome),
-                Err(open) => *open,
-            };
-        let budget = Budget::start(limits, board.blocks(), spent);
-        let verdict = self.search(board, openings, &budget, &mut search, &mut Monitor::new(poll));
-        let spent = budget.finish();
-        if verdict == Conclusion::Suspended {
-            return Err(Box::new(Suspended { spent, search, ..Suspended::default() }));
-        }
-        // Once the run's time is up, there is none for an estimate.
-        let outcome =
-            Outcome::new(verdict, spent, board.blocks(), Some((board, self.options().edge)));
-        outcome
-            .detail
-            .iter()
-            .filter(|_| limits.is_late())
-            .for_each(|it| _ = it.log10_nodes.set(None));
-        Ok(outcome)
+        let from = match from {
+            Some(from) => from,
+            None => {
+                let (batch, mut outcomes) = (Boards::from_iter([board]), Outcomes::default());
+                self.solve_batch(&batch, limits, &mut outcomes);
+                match self.after_batch(&outcomes, 0, batch.get(0)) {
+                    Ok(outcome) => return Ok(outcome),
+                    Err(open) => open,
+                }
+            }
+        };
+        let start = Start::Board(board.clone(), self.options().edge);
+        self.search(start, (from.spent, from.stage), limits, poll)
     }
 
     /// [`Self::count`] in the same way. It solves the board first: that is the faster way to a
@@ -265,55 +239,61 @@ impl Solver {
         if board.blocks() == 0 {
             return Ok(Count::of_empty(board, wanted));
         }
-        let (spent, mut counter, known) = match from {
-            Some(from) if from.counter.is_some() => (from.spent, from.counter, None),
+        let (spent, mut counter) = match from.map(|from| *from) {
+            Some(Suspended { spent, stage: Stage::Counting(counter), .. }) => (spent, counter),
             from => {
-                let outcome = self.solve_resumable(board, limits, from, poll)?;
+                let outcome = self.solve_resumable(board, limits, from.map(Box::new), poll)?;
                 let Some(answer) = outcome.solution() else {
                     return Ok(Count::none(outcome.limit()));
                 };
-                let spent =
-                    Spent { elapsed: outcome.elapsed(), nodes: outcome.nodes(), best: None };
-                (spent, None, Some(answer.clone()))
+                let (elapsed, nodes) = (outcome.elapsed(), outcome.nodes());
+                let counter = Counter::new(board, answer.clone(), &self.resources);
+                (Spent { elapsed, nodes, ..Spent::default() }, counter.into())
             }
         };
         let budget = Budget::start(limits, board.blocks(), spent);
         let count = with_word!(board, W => {
-            let task = Task::new(Position::<W>::new(board, self.options().edge), None, &self.resources, &budget);
-            counter = counter.or(known.map(|known| Counter::new(&task, known)));
-            counter.as_mut().and_then(|counter| counter.run(&task, wanted, &mut Monitor::new(poll)))
+            let root = Position::<W>::new(board, self.options().edge);
+            let openings = root.distinct_openings();
+            let task = Task::new(root, openings, &self.resources, &budget);
+            counter.run(&task, wanted, &mut Monitor::new(poll))
         });
-        count.ok_or_else(|| {
-            Box::new(Suspended { spent: budget.finish(), counter, ..Suspended::default() })
-        })
+        let (spent, stage) = (budget.finish(), Stage::Counting(counter));
+        count.map_err(|cause| Suspended { cause, spent, stage }.into())
     }
 
+    /// Takes a search through the schedule, and replays its answer.
     fn search(
         &self,
-        board: &Board,
-        openings: Option<Vec<Opening>>,
-        budget: &Budget,
-        state: &mut Option<State>,
-        monitor: &mut Monitor,
-    ) -> Conclusion {
-        let Break(verdict) =
-            schedule::solve(board, openings, &self.resources, budget, state, monitor);
-        let edge = self.options().edge;
-        match &verdict {
-            Conclusion::Solved(solution) => {
-                let replayed = verify(board, solution, edge);
-                assert_eq!(replayed, Ok(()), "bug: the search gave {solution} for {board:?}");
+        start: Start,
+        (spent, stage): (Spent, Stage),
+        limits: Limits,
+        poll: Poll,
+    ) -> Resumable<Outcome> {
+        let (resources, budget) = (&self.resources, Budget::start(limits, start.blocks(), spent));
+        let mut state = match stage {
+            Stage::Swept(openings) => {
+                State::new(&start, openings, budget.nodes(), resources).into()
             }
-            // A small limit can come before the schedule has got to the analysis.
-            Conclusion::Stopped(limit)
-                if *limit != Limit::Cancelled
-                    && !budget.limits.is_late()
-                    && refute(board, edge).is_some() =>
-            {
-                return Conclusion::Unsolvable;
+            Stage::Searching(state) => state,
+            Stage::Counting(_) => unreachable!("a count goes on as a count"),
+        };
+        let ended =
+            schedule::search(&start, &mut state, resources, &budget, &mut Monitor::new(poll));
+        let spent = budget.finish();
+        let verdict = match ended {
+            Err(cause) => {
+                return Err(Suspended { cause, spent, stage: Stage::Searching(state) }.into());
             }
-            _ => {}
-        }
-        verdict
+            Ok(Verdict::Solved(found)) => {
+                let answer = start.own_game(found);
+                assert!(start.is_won_by(&answer), "bug: the search gave {answer} for {start:?}");
+                Verdict::Solved(answer)
+            }
+            Ok(verdict) => verdict,
+        };
+        let outcome = Outcome::new(verdict, spent, || start);
+        // Once the run's time is up, there is none for an estimate.
+        Ok(if limits.is_late() { outcome.without_estimate() } else { outcome })
     }
 }

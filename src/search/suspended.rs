@@ -5,16 +5,21 @@ use std::time::Duration;
 use super::budget::Spent;
 use super::count::Counter;
 use super::schedule::State;
+use super::step::Suspension;
 use crate::position::Opening;
 
-/// All that a search or a count needs to go on. It holds no thread and no reserved memory.
-#[derive(Default)]
+/// All that a search or a count needs to go on. It holds no thread.
 pub struct Suspended {
+    pub cause: Suspension,
     pub(super) spent: Spent,
-    /// The openings that the lanes have not proved lost, if they have searched the board.
-    pub(super) openings: Option<Vec<Opening>>,
-    pub(super) search: Option<State>,
-    pub(super) counter: Option<Counter>,
+    pub(super) stage: Stage,
+}
+
+pub(super) enum Stage {
+    /// Its batch has left it open, with these openings if the lanes have searched it.
+    Swept(Option<Vec<Opening>>),
+    Searching(Box<State>),
+    Counting(Box<Counter>),
 }
 
 impl Suspended {

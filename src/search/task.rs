@@ -40,17 +40,16 @@ pub struct Task<'a, W: Word> {
 }
 
 impl<'a, W: Word> Task<'a, W> {
-    /// A task for `openings`, or else for all that the board has.
     pub fn new(
         root: Position<W>,
-        openings: Option<Vec<Opening>>,
+        openings: Vec<Opening>,
         resources: &'a Resources,
         budget: &'a Budget,
     ) -> Self {
         let Resources { options, pool, memory } = resources;
         let (aim, hedges) = Aim::choose(&root, options.params);
         Self {
-            openings: openings.unwrap_or_else(|| root.distinct_openings()),
+            openings,
             aim,
             hedges,
             root,
@@ -69,7 +68,7 @@ impl<'a, W: Word> Task<'a, W> {
 
     /// The work that the limits leave it. The clock has no say in a deterministic search.
     pub fn work_left(&self, spent: u64) -> u64 {
-        let time_left = self.budget.time_left().filter(|_| !self.deterministic);
+        let time_left = self.budget.time_to_use().filter(|_| !self.deterministic);
         let by_time =
             time_left.map_or(u64::MAX, |left| (left.as_secs_f64() * self.rate(spent)) as u64);
         by_time.min(self.budget.nodes_left())

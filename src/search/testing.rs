@@ -14,5 +14,7 @@ pub fn with_task<W: Word, T>(
     let resources = Resources::new(options);
     let _permit = resources.pool.acquire();
     let budget = Budget::start(resources.options.limits(), board.blocks(), Spent::default());
-    run(&Task::new(Position::new(board, resources.options.edge), None, &resources, &budget))
+    let root = Position::new(board, resources.options.edge);
+    let openings = root.distinct_openings();
+    run(&Task::new(root, openings, &resources, &budget))
 }

@@ -1,10 +1,7 @@
 //! Every strategy against the plain search. Fine-grained options send these small boards through
 //! all that splits, suspends or cuts the search of a large one.
 
-use std::ops::ControlFlow::Break;
-
 use super::beam::BestFirst;
-use super::conclusion::Conclusion;
 use super::testing::with_task;
 use super::*;
 use crate::puzzle::EdgeRule;
@@ -31,14 +28,11 @@ fn every_strategy_agrees_with_the_plain_search() {
 }
 
 #[test]
-fn best_first_search_finds_answers_and_claims_no_proof() {
+fn best_first_search_finds_right_answers() {
     let mut answers = 0;
     for (board, edge) in boards(600, 8, 16) {
         with_task::<u32, _>(&board, Options::new().edge(edge).fine_grained(), |task| {
-            if let Break(verdict) = BestFirst::search(task) {
-                let Conclusion::Solved(answer) = verdict else {
-                    panic!("{verdict:?} for {board:?}")
-                };
+            if let Some(answer) = BestFirst::search(task).unwrap() {
                 assert_eq!(crate::verify(&board, &answer, edge), Ok(()), "{board:?} {edge}");
                 answers += usize::from(board.blocks() > 10);
             }
@@ -49,25 +43,27 @@ fn best_first_search_finds_answers_and_claims_no_proof() {
 
 #[test]
 fn a_search_that_is_suspended_and_resumed_at_every_chance_gives_the_same_verdict() {
-    let mut suspensions = 0;
-    for (board, edge) in boards(60, 12, 24) {
-        for &strategy in Strategy::ALL {
-            let options = Options::new().edge(edge).strategy(strategy).deterministic(true);
-            let solver = Solver::new(options.threads(1).fine_grained());
-            let outcome = solver.resume_to_end(|from| {
-                suspensions += 1;
-                solver.solve_resumable(&board, solver.options().limits(), from, &mut |_| {
-                    Request::Suspend
-                })
-            });
-            assert_eq!(
-                outcome.verdict,
-                solver.solve(&board).verdict,
-                "{board:?} {edge} {strategy}"
-            );
+    for request in [Request::Pause, Request::SetAside] {
+        let mut suspensions = 0;
+        for (board, edge) in boards(60, 12, 24) {
+            for &strategy in Strategy::ALL {
+                let options = Options::new().edge(edge).strategy(strategy).deterministic(true);
+                let solver = Solver::new(options.threads(1).fine_grained());
+                let (limits, mut from) = (solver.options().limits(), None);
+                let outcome = loop {
+                    match solver.solve_resumable(&board, limits, from, &mut |_| request) {
+                        Ok(outcome) => break outcome,
+                        Err(suspended) => from = Some(suspended),
+                    }
+                    suspensions += 1;
+                    assert!(request == Request::Pause || solver.holds_no_memory());
+                };
+                let unbroken = solver.solve(&board);
+                assert_eq!(outcome.verdict, unbroken.verdict, "{board:?} {edge} {strategy}");
+            }
         }
+        assert!(suspensions > 1000, "only {suspensions} suspensions");
     }
-    assert!(suspensions > 1000, "only {suspensions} suspensions");
 }
 
 #[test]
@@ -97,4 +93,30 @@ fn a_node_limit_at_any_point_is_kept_and_never_becomes_a_proof() {
             }
         }
     }
+}
+
+#[test]
+fn a_game_in_play_keeps_to_a_node_limit_at_any_point() {
+    let mut stopped = 0;
+    for (board, edge) in boards(60, 8, 16) {
+        let Some(answer) = plain::answers(&board, edge).next() else { continue };
+        let mut game = crate::Replay::new(&board, answer.start(), edge).unwrap();
+        game.play(answer.moves()[0]).unwrap();
+        for &strategy in Strategy::ALL {
+            let solver = Solver::new(Options::new().strategy(strategy).threads(1).fine_grained());
+            for limit in 0..40 {
+                let outcome = solver.solve_from(&game, Call::new().max_nodes(limit));
+                assert!(outcome.nodes() <= limit, "{board:?} {edge} {strategy} {limit}");
+                let Some(best) = outcome.best() else {
+                    assert_eq!(outcome.status(), Status::Solved);
+                    continue;
+                };
+                let mut end = game.clone();
+                best.moves().iter().for_each(|&way| _ = end.play(way).unwrap());
+                assert_eq!((best.start(), end.blocks()), (game.pusher(), outcome.left()));
+                stopped += 1;
+            }
+        }
+    }
+    assert!(stopped > 500, "only {stopped} searches reached their limit");
 }

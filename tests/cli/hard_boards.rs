@@ -46,6 +46,40 @@ fn unordered_gives_every_easy_board_and_a_hard_one_is_named() {
 }
 
 #[test]
+fn a_solvable_hard_board_finishes_among_hopeless_ones_on_one_thread() {
+    let sandbox = Sandbox::new();
+    sandbox.out(
+        "pusher convert fixtures/endless.txt > endless
+         pusher generate --size 25x25 --fill 0.55 --max-pile 9 > hard
+         cat endless endless hard endless > boards",
+    );
+    let child = start(&sandbox, "pusher solve boards --threads 1 --unordered --format jsonl > out");
+    eventually(|| sandbox.read("out").ends_with('\n'));
+    kill(child);
+    let result = &json_lines(&sandbox.read("out"))[0];
+    assert!(result["index"] == 2 && result["status"] == "solved", "{result}");
+    assert!(result["nodes"].as_u64() > Some(100_000), "the board is not hard: {result}");
+}
+
+#[test]
+fn under_a_total_timeout_hard_boards_make_room_for_those_that_wait() {
+    let sandbox = Sandbox::new();
+    // So little memory holds about five of them.
+    let solve = "pusher solve boards --threads 1 --memory 1 --format jsonl -o results --resume";
+    sandbox.out(
+        "pusher convert fixtures/endless.txt > endless
+         for copy in 1 2 3 4 5 6 7 8 9 10 11 12; do cat endless; done > boards; echo 3 1 ..a >> boards",
+    );
+    sandbox.exits(3, &format!("{solve} --total-timeout 4"));
+    let results = json_lines(&sandbox.read("results"));
+    assert!(results.len() == 13 && results[12]["status"] == "solved", "{results:?}");
+
+    // They count as cut off, and so are searched again.
+    let ran = sandbox.exits(3, &format!("{solve} --max-nodes 100"));
+    assert!(ran.err.contains("(1 resumed)"), "{}", ran.err);
+}
+
+#[test]
 fn results_that_wait_survive_a_kill_and_are_not_searched_again() {
     let sandbox = mixed();
     let solve = "pusher solve boards --threads 1 --format jsonl --output results --resume";

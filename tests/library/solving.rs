@@ -1,6 +1,7 @@
 use pusherboy::generate::{Kind, Recipe};
 use pusherboy::{
-    Board, Call, Cell, EdgeRule, Options, Replay, Solution, Solver, Status, Strategy, solve,
+    Board, Call, Cell, Direction, EdgeRule, Options, Reason, Replay, Solution, Solver, Status,
+    Strategy, inspect, solve,
 };
 
 use crate::{board, generate, truth};
@@ -137,7 +138,7 @@ fn deterministic_answers_do_not_depend_on_threads() {
 fn the_analysis_refutes_many_boards_and_none_that_has_an_answer() {
     let mut refuted = 0;
     for (board, edge, answers) in truth() {
-        let reason = pusherboy::inspect(&board, edge).reason;
+        let reason = inspect(&board, edge).reason;
         assert!(answers == 0 || reason.is_none(), "{board:?} {edge} {reason:?}");
         refuted += usize::from(reason.is_some());
     }
@@ -154,7 +155,7 @@ fn a_proof_within_reach_gets_the_time_and_reports_its_progress() {
         let call = Call::new().progress(|now| shares.extend(now.proof.map(|proof| proof.done)));
         let outcome = solver.solve_with(&board, call);
         if outcome.status() == Status::Unsolvable && outcome.nodes() > 1 << 22 {
-            let tree = 10f64.powf(pusherboy::inspect(&board, EdgeRule::Clear).log10_nodes);
+            let tree = 10f64.powf(inspect(&board, EdgeRule::Clear).log10_nodes);
             assert!((outcome.nodes() as f64) < 2.0 * tree, "{} nodes for {tree}", outcome.nodes());
             assert!(shares.first() < Some(&0.5) && shares.last() > Some(&0.5), "{shares:?}");
             proofs += 1;
@@ -183,4 +184,54 @@ fn a_game_in_play_is_solved_exactly_if_some_legal_move_leads_on_to_a_win() {
         wins += starts.filter(|start| can_win(&mut start.clone(), &solver)).count();
     }
     assert!(wins > 50, "only {wins} wins");
+}
+
+#[test]
+fn a_game_in_play_that_the_analysis_refutes_has_its_reason() {
+    let board = board("a..a..a,.......,.....a.");
+    let mut game = Replay::new(&board, Cell::new(0, 1), EdgeRule::Clear).unwrap();
+    game.play(Direction::Right).unwrap();
+    for limit in [None, Some(0)] {
+        let outcome = Solver::new(Options::new()).solve_from(&game, Call::new().max_nodes(limit));
+        assert_eq!(outcome.reason(), Some(Reason::Stranded));
+        assert!(outcome.cells().contains(&Cell::new(2, 5)), "{:?}", outcome.cells());
+    }
+}
+
+/// Paths meet so often on these that the tree is thousands of times the positions.
+#[test]
+fn the_table_goes_as_deep_as_a_small_board_of_tall_piles_needs() {
+    let board = board(".k..,..nh,t.rg,yt.l,y.qv,d.l.");
+    for strategy in [Strategy::Auto, Strategy::Dfs] {
+        let options = Options::new().edge(EdgeRule::Stay).strategy(strategy).threads(1);
+        for board in [turn(&board), mirror(&board), board.clone()] {
+            let outcome = solve(&board, &options.clone().max_nodes(3_000_000));
+            assert_eq!(outcome.status(), Status::Unsolvable, "{strategy} {board:?}");
+        }
+    }
+}
+
+#[test]
+fn an_unknown_board_is_never_estimated_below_what_has_been_searched() {
+    let mut raised = 0;
+    for board in generate(Recipe::new(9, 9, 0).fill(0.2..=0.2).seed(4), 60) {
+        let options = Options::new().strategy(Strategy::Dfs).threads(1).deterministic(true);
+        let tree = solve(&board, &options.clone().max_nodes(200_000)).nodes();
+        let outcome = solve(&board, &options.max_nodes(tree.saturating_sub(1)));
+        if let Some(estimate) = outcome.log10_nodes() {
+            assert!(10f64.powf(estimate) >= outcome.nodes() as f64, "{board:?}");
+            raised += usize::from(estimate > inspect(&board, EdgeRule::Clear).log10_nodes);
+        }
+    }
+    assert!(raised > 0, "no estimate was too low");
+}
+
+#[test]
+fn guided_search_solves_scattered_letters() {
+    let solver = Solver::new(Options::new().deterministic(true).max_nodes(3_000_000));
+    for (fill, tallest) in [(0.8, 5), (0.55, 9)] {
+        for board in generate(Recipe::new(25, 25, 0).fill(fill..=fill).max_pile(tallest), 2) {
+            assert_eq!(solver.solve(&board).status(), Status::Solved, "{board:?}");
+        }
+    }
 }

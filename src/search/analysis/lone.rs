@@ -1,6 +1,12 @@
 //! The one refutation that costs less than the search of a small board.
 
+use super::refutations::{Reason, Refutation};
 use crate::puzzle::{BoardRef, Cell, Pile};
+
+/// With two piles or more, the pusher has to get to a lone one or away from it, and cannot.
+pub fn refute_lone_piles(board: BoardRef) -> Option<Refutation> {
+    (board.piles.len() > 1 && !lone_piles(board).is_empty()).then_some(Refutation(Reason::Stranded))
+}
 
 /// Of an unsolvable board, some stranded piles: those that never share a line with another.
 ///

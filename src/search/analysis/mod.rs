@@ -18,5 +18,5 @@ mod refutations;
 mod tests;
 
 pub use facts::Analysis;
-pub use lone::lone_piles;
-pub use refutations::{Finding, Reason, refute};
+pub use lone::{lone_piles, refute_lone_piles};
+pub use refutations::{Finding, Reason, Refutation, explain, refute};

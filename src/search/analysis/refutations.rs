@@ -24,23 +24,38 @@ pub enum Reason {
 
 named!(Reason { Search => "search", Stranded => "stranded", Split => "split", DeadEnds => "dead-ends" });
 
+/// Shows that a position is lost. Only this module's arguments can make one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Refutation(pub(super) Reason);
+
 /// How an analysis ends.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Finding {
     /// The position is lost, because of some [`Analysis::cells`].
-    Refuted(Reason),
+    Refuted(Refutation),
     Nothing,
     GaveUp,
 }
 
-/// The reason and the piles at fault, if the analysis refutes the board.
-pub fn refute(board: &Board, edge: EdgeRule) -> Option<(Reason, Vec<Cell>)> {
+/// Analyses the games that begin with one of `first_moves`. A refutation comes with its reason and
+/// the piles at fault.
+pub fn refute<W: Word>(
+    position: &Position<W>,
+    first_moves: impl Iterator<Item = Opening>,
+) -> Option<(Refutation, (Reason, Vec<Cell>))> {
     let mut analysis = Analysis::default();
-    let finding = with_word!(board, W => {
+    match analysis.run(position, first_moves, &Params::DEFAULT) {
+        Finding::Refuted(refutation) => Some((refutation, (refutation.0, analysis.cells()))),
+        Finding::Nothing | Finding::GaveUp => None,
+    }
+}
+
+/// The reason and the piles at fault, if the analysis refutes a board.
+pub fn explain(board: &Board, edge: EdgeRule) -> Option<(Reason, Vec<Cell>)> {
+    with_word!(board, W => {
         let root = Position::<W>::new(board, edge);
-        analysis.run(&root, root.openings(), &Params::DEFAULT)
-    });
-    if let Finding::Refuted(reason) = finding { Some((reason, analysis.cells())) } else { None }
+        refute(&root, root.openings()).map(|(_, explanation)| explanation)
+    })
 }
 
 impl Analysis {
@@ -56,10 +71,10 @@ impl Analysis {
             self.prune();
             return match () {
                 // A winning game finishes every pile.
-                _ if !self.at_fault.is_empty() => Finding::Refuted(Reason::Stranded),
+                _ if !self.at_fault.is_empty() => Finding::Refuted(Refutation(Reason::Stranded)),
                 _ if self.facts.iter().any(|fact| fact.allowed != fact.hits) => continue,
-                _ if self.is_split() => Finding::Refuted(Reason::Split),
-                _ if self.has_surplus_dead_ends() => Finding::Refuted(Reason::DeadEnds),
+                _ if self.is_split() => Finding::Refuted(Refutation(Reason::Split)),
+                _ if self.has_surplus_dead_ends() => Finding::Refuted(Refutation(Reason::DeadEnds)),
                 _ => Finding::Nothing,
             };
         }

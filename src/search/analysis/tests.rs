@@ -14,7 +14,7 @@ fn each_reason_names_its_piles() {
     ] {
         let cells = cells.iter().map(|&cell| Cell::from(cell)).collect::<Vec<_>>();
         for &edge in EdgeRule::ALL {
-            assert_eq!(refute(&rows.parse().unwrap(), edge), Some((reason, cells.clone())));
+            assert_eq!(explain(&rows.parse().unwrap(), edge), Some((reason, cells.clone())));
         }
     }
 }
@@ -23,7 +23,7 @@ fn each_reason_names_its_piles() {
 fn it_refutes_no_board_that_plain_search_solves() {
     let mut found = [0; Reason::ALL.len()];
     for (board, edge) in boards(4000, 7, 12).chain(boards(3000, 16, 14)) {
-        if let Some((reason, _)) = refute(&board, edge) {
+        if let Some((reason, _)) = explain(&board, edge) {
             assert_eq!(plain::answers(&board, edge).next(), None, "{reason}: {board:?} {edge}");
             found[reason as usize] += 1;
         }
@@ -66,10 +66,9 @@ fn a_lone_pile_among_others_leaves_plain_search_no_answer() {
     let mut found = 0;
     for (board, edge) in boards(6000, 12, 7) {
         let batch = crate::puzzle::Boards::from_iter([&board]);
-        let lone = lone_piles(batch.get(0));
-        if !lone.is_empty() && board.blocks() > 1 && batch.piles().len() > 1 {
+        if refute_lone_piles(batch.get(0)).is_some() {
             assert_eq!(plain::answers(&board, edge).next(), None, "{board:?} {edge}");
-            assert_eq!(refute(&board, edge).unwrap().0, Reason::Stranded, "{board:?} {edge}");
+            assert_eq!(explain(&board, edge).unwrap().0, Reason::Stranded, "{board:?} {edge}");
             found += 1;
         }
     }

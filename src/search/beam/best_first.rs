@@ -14,10 +14,10 @@ use super::cursor::{Cursor, Layer};
 use super::expansion::Candidates;
 use super::paths::{Leaf, PathArena, SEGMENT, Segment};
 use crate::position::Word;
-use crate::puzzle::Direction;
-use crate::search::conclusion::Conclusion;
+use crate::puzzle::{Direction, Solution};
 use crate::search::key_map::KeyMap;
 use crate::search::lanes;
+use crate::search::status::Limit;
 use crate::search::task::Task;
 use crate::search::trace::Trace;
 
@@ -40,16 +40,22 @@ pub struct BestFirst<'a, W: Word> {
     work: u64,
 }
 
-/// Breaks with no verdict when the work allowed is used up.
-type Searching<T = ()> = ControlFlow<Option<Conclusion>, T>;
+/// Why the cycles end before the queues are empty.
+enum End {
+    Solved(Solution),
+    OutOfWork,
+    Stopped(Limit),
+}
+
+type Searching<T = ()> = ControlFlow<End, T>;
 
 impl<W: Word> BestFirst<'_, W> {
-    /// Gives no verdict if the board is too large, or if one thread finds no answer in a moment.
-    pub fn search(task: &Task<W>) -> ControlFlow<Conclusion> {
+    /// Gives no answer if the board is too large, or if one thread finds none in a moment.
+    pub fn search(task: &Task<W>) -> Result<Option<Solution>, Limit> {
         let (stride, ending) = (task.params.best_first_stride, task.params.best_first_ending);
         let last = task.root.blocks().saturating_sub(ending + 1).next_multiple_of(stride);
         if last >= SEGMENT {
-            return Continue(());
+            return Ok(None);
         }
         let layer = |depth: usize| Layer::new(task, &NO_ARENA, depth, last.min(depth + stride));
         let layers: Vec<_> = (0..=last).step_by(stride).map(layer).collect();
@@ -64,7 +70,11 @@ impl<W: Word> BestFirst<'_, W> {
             key: Vec::new(),
             work: 0,
         };
-        search.run().break_value().flatten().map_or(Continue(()), Break)
+        match search.run() {
+            Break(End::Solved(answer)) => Ok(Some(answer)),
+            Break(End::Stopped(limit)) => Err(limit),
+            Break(End::OutOfWork) | Continue(()) => Ok(None),
+        }
     }
 
     /// Cycles until every queue is empty.
@@ -72,7 +82,9 @@ impl<W: Word> BestFirst<'_, W> {
         let openings: Vec<_> = Leaf::openings(self.task).collect();
         self.expand(&openings, &Layer::new(self.task, &NO_ARENA, 0, 0), 0)?;
         while self.queues.iter().any(|queue| !queue.is_empty()) {
-            self.task.budget.check().map_break(Some)?;
+            if let Err(limit) = self.task.budget.check() {
+                return Break(End::Stopped(limit));
+            }
             for (index, layer) in self.layers.iter().enumerate() {
                 let Some((_, moves, before, piles)) = self.queues[index].pop() else { continue };
                 let leaf = Leaf { moves, before, piles, ..Leaf::default() };
@@ -104,7 +116,7 @@ impl<W: Word> BestFirst<'_, W> {
         if let Some(game) = best {
             self.note_game(game.last, game.depth, &[], game.left)?;
         }
-        if *cut_short { Break(None) } else { Continue(()) }
+        if *cut_short { Break(End::OutOfWork) } else { Continue(()) }
     }
 
     /// Searches the ending that follows from `leaf`.
@@ -120,13 +132,13 @@ impl<W: Word> BestFirst<'_, W> {
         if self.trace.fewest_left < fewest_left {
             self.note_game(leaf.segment(), layer.depth, &self.trace.best, self.trace.fewest_left)?;
         }
-        if untried.is_some() { Break(None) } else { Continue(()) }
+        if untried.is_some() { Break(End::OutOfWork) } else { Continue(()) }
     }
 
     fn nodes_left(&self) -> Searching<u64> {
         let work_left = self.task.params.best_first_work.saturating_sub(self.work);
         match self.task.budget.nodes_left().min(work_left) {
-            0 => Break(None),
+            0 => Break(End::OutOfWork),
             nodes => Continue(nodes),
         }
     }
@@ -142,7 +154,7 @@ impl<W: Word> BestFirst<'_, W> {
         let moves = path.directions(depth).chain(ending.iter().copied());
         let game = || self.task.openings[path.before as usize].solution(moves);
         if left == 0 {
-            return Break(Some(Conclusion::Solved(game())));
+            return Break(End::Solved(game()));
         }
         self.task.budget.offer(left, game);
         Continue(())

@@ -27,7 +27,7 @@ impl CostModel {
         if self.leaf_moves == 0 {
             return usize::MAX;
         }
-        let time_left = task.budget.time_left().filter(|_| !task.deterministic);
+        let time_left = task.budget.time_to_use().filter(|_| !task.deterministic);
         let time_left = time_left.map_or(f64::INFINITY, |left| left.as_nanos() as f64);
         let by_time = time_left / self.nanoseconds as f64;
         let by_nodes = task.budget.nodes_left() as f64 / self.nodes as f64;

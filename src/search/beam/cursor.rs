@@ -53,13 +53,13 @@ pub struct Layer<'a> {
 }
 
 impl<'a> Layer<'a> {
-    /// Parents and children must end in the same segment.
     pub fn new<W: Word>(
         task: &'a Task<W>,
         arena: &'a PathArena,
         depth: usize,
         goal: usize,
     ) -> Self {
+        assert!(goal <= (depth + 1).next_multiple_of(SEGMENT), "a stride stays in one segment");
         let moves_left = task.root.blocks().saturating_sub(1 + goal);
         Self { depth, goal, arena, openings: &task.openings, moves_left, params: task.params }
     }
@@ -108,6 +108,7 @@ impl<W: Word> Cursor<W> {
             if !expansion.run(&mut self.position, layer.depth) {
                 return;
             }
+            candidates.parents += 1;
             for child in &mut candidates.children[known..] {
                 self.go_to(child, layer.goal, layer);
                 let Played { hash, recent, score, .. } = self.played[layer.goal];

@@ -21,6 +21,8 @@ pub struct Game {
 /// The children of a chunk of leaves.
 #[derive(Default)]
 pub struct Candidates {
+    /// The leaves whose children are all here.
+    pub parents: usize,
     pub children: Vec<Leaf>,
     /// Their indices, by the selector's shards.
     pub by_shard: Sorted<u16>,

@@ -5,6 +5,7 @@ mod cost_model;
 mod cursor;
 mod expansion;
 mod guidance;
+mod leaves;
 mod pass;
 mod passes;
 mod paths;
@@ -15,4 +16,5 @@ mod tests;
 mod widths;
 
 pub use best_first::BestFirst;
+pub use leaves::Exhausted;
 pub use passes::{Beam, BeamState};

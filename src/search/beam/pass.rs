@@ -1,19 +1,18 @@
 //! One pass of the beam, from the openings until it wins or dies.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
 use super::cost_model::CostModel;
 use super::cursor::{Cursor, Layer};
 use super::expansion::{Candidates, Game};
 use super::guidance::Guidance;
+use super::leaves::{Exhausted, Leaves};
 use super::paths::{Leaf, PathArena, SEGMENT, Segment};
 use super::select::Selector;
 use super::widths::WidthSchedule;
 use crate::position::Word;
 use crate::puzzle::Solution;
-use crate::search::conclusion::{Conclusion, Limit};
 use crate::search::eval::aim::Aim;
-use crate::search::monitor::Monitor;
+use crate::search::status::Limit;
+use crate::search::step::Step;
 use crate::search::task::Task;
 
 /// The children, and the nodes, that a stride may take for each parent. One move needs 4 and 5.
@@ -33,6 +32,7 @@ fn segments(widths: &WidthSchedule) -> usize {
 pub struct PassConfig {
     pub aim: Aim,
     pub width: usize,
+    pub widths: WidthSchedule,
     /// Unless it is zero, adds a little noise to the scores.
     pub salt: u32,
     /// The moves, for each unit of width, for which the pass must leave room within the limits.
@@ -40,140 +40,140 @@ pub struct PassConfig {
     pub guidance: Option<Guidance>,
 }
 
-/// What is left of a pass that failed.
-pub struct Failure {
-    pub work: u64,
-    /// The moves that it made at each stage.
-    pub moves: Vec<u32>,
-    /// Its game that best serves to guide a repair, if one came near.
-    pub incumbent: Option<Solution>,
-}
+/// One for each thread that has helped with a pass. They can be made anew between any two layers.
+pub type Cursors<W> = Vec<Box<Cursor<W>>>;
 
-pub struct Pass<'a, W: Word> {
-    task: &'a Task<'a, W>,
-    widths: &'a WidthSchedule,
+pub struct Pass {
     config: PassConfig,
-    cursors: Vec<Box<Cursor<W>>>,
     arena: PathArena,
-    leaves: Vec<Leaf>,
-    /// The moves of the leaves after their openings.
+    leaves: Leaves,
+    /// The moves of the leaves after their openings, and those from this layer to the next.
     depth: usize,
+    stride: usize,
     /// The children of each chunk of leaves. Chunks are the same on any number of threads.
     chunks: Vec<Candidates>,
     selector: Selector,
-    work: u64,
-    /// The moves that it has made at each stage.
-    moves: Vec<u32>,
     /// The game that has left the fewest blocks, and the one that is the incumbent.
     best: Option<Game>,
     incumbent: Option<Game>,
+    pub costs: CostModel,
+    pub work: u64,
+    /// The moves that it has made at each stage.
+    pub moves: Vec<u32>,
 }
 
-impl<'a, W: Word> Pass<'a, W> {
-    pub fn new(task: &'a Task<'a, W>, widths: &'a WidthSchedule, config: PassConfig) -> Self {
+impl Pass {
+    pub fn new<W: Word>(task: &Task<W>, config: PassConfig, costs: CostModel) -> Self {
         // However long the game turns out to be, one leaf has room to play it out.
-        let segments = config.width * segments(widths) + task.root.blocks() / SEGMENT;
+        let segments = config.width * segments(&config.widths) + task.root.blocks() / SEGMENT;
         Self {
-            task,
-            widths,
-            cursors: Vec::new(),
             arena: PathArena(Vec::with_capacity(segments)),
-            leaves: Leaf::openings(task).collect(),
+            leaves: Leaves::openings(task),
             depth: 0,
+            stride: 0,
             chunks: Vec::new(),
             selector: Selector::new(config.width / task.params.shard_width, config.salt),
-            work: 0,
-            moves: vec![0; widths.stages()],
             best: None,
             incumbent: None,
+            costs,
+            work: 0,
+            moves: vec![0; config.widths.stages()],
             config,
         }
     }
 
-    pub fn run(
-        mut self,
-        costs: &mut CostModel,
-        monitor: &mut Monitor,
-    ) -> ControlFlow<Conclusion, Failure> {
-        let has_dropped = self.play(costs, monitor);
-        if let Some(best) = self.best.filter(|best| best.left > 0) {
-            self.task.budget.offer(best.left, || self.solution(best));
-        }
-        if !has_dropped? {
-            return Break(Conclusion::Unsolvable);
-        }
-        let incumbent = self.incumbent.map(|game| self.solution(game));
-        Continue(Failure { work: self.work, moves: self.moves, incumbent })
+    pub fn is_over(&self) -> bool {
+        self.leaves.as_slice().is_empty()
     }
 
-    /// Plays layer after layer, until none has a leaf. Gives whether any child was dropped.
-    fn play(
+    /// Its game that best serves to guide a repair, if one came near.
+    pub fn incumbent<W: Word>(&self, task: &Task<W>) -> Option<Solution> {
+        self.incumbent.map(|game| self.solution(task, game))
+    }
+
+    /// Plays layers until it has done so much more `work`, or is over.
+    pub fn advance<W: Word>(
         &mut self,
-        costs: &mut CostModel,
-        monitor: &mut Monitor,
-    ) -> ControlFlow<Conclusion, bool> {
-        let (budget, last) = (self.task.budget, self.task.root.blocks() - 1);
-        let (mut stride, mut has_dropped) = (0, false);
-        while !self.leaves.is_empty() {
-            let started = budget.elapsed();
-            let nodes = budget.nodes();
-            let parents = self.leaves.len();
-            let segment_end = (self.depth + 1).next_multiple_of(SEGMENT);
-            let goal = (self.depth + stride).min(last).min(segment_end);
-            let moves = goal - self.depth;
-            let Some(children) = self.expand(goal)? else {
-                if moves <= 1 {
-                    return Break(Limit::Nodes.into());
-                }
-                stride = moves / 2;
-                continue;
-            };
-            let stage = self.widths.stage(last - goal, self.typical_piles());
-            self.moves[stage] += moves as u32;
-            let width = self.width_at(stage, costs);
-            has_dropped |=
-                self.selector.select(self.task.pool, &self.chunks, width, &mut self.leaves);
-            self.depth = goal;
-            if goal == segment_end {
-                self.arena.absorb(&mut self.leaves);
-            }
-            costs.record(
-                parents * moves.max(1),
-                budget.elapsed() - started,
-                budget.nodes() - nodes,
-            );
-            // Evaluating about three children for each parent costs the least for each move.
-            if moves == stride && children < 2 * parents {
-                stride += 1;
-            } else if children > 4 * parents {
-                stride = moves - 1;
-            }
-            monitor.report(self.task);
+        task: &Task<W>,
+        cursors: &mut Cursors<W>,
+        work: u64,
+    ) -> Result<Step<Exhausted>, Limit> {
+        let (until, mut played) = (self.work.saturating_add(work), Ok(()));
+        while played.is_ok() && self.work < until && !self.is_over() && !self.has_won() {
+            played = self.play_layer(task, cursors);
         }
-        Continue(has_dropped)
+        match self.best {
+            Some(game) if game.left > 0 => {
+                task.budget.offer(game.left, || self.solution(task, game))
+            }
+            Some(game) if played.is_ok() => return Ok(Step::Solved(self.solution(task, game))),
+            _ => {}
+        }
+        played.map(|()| self.leaves.proof().map_or(Step::Open, Step::Proved))
     }
 
-    /// The mean piles of a few leaves, which differ little.
-    fn typical_piles(&self) -> usize {
-        let sample = self.leaves.iter().step_by(self.leaves.len().div_ceil(16));
-        let count = sample.len();
-        sample.map(|leaf| usize::from(leaf.piles)).sum::<usize>() / count
+    fn has_won(&self) -> bool {
+        self.best.is_some_and(|game| game.left == 0)
     }
 
-    fn width_at(&self, stage: usize, costs: &CostModel) -> usize {
-        let ahead = self.widths.ahead(stage);
-        let affordable = costs.affordable_width(self.task, ahead + self.config.spared);
+    /// Goes a stride further, or else shortens a stride that gives too many children.
+    fn play_layer<W: Word>(
+        &mut self,
+        task: &Task<W>,
+        cursors: &mut Cursors<W>,
+    ) -> Result<(), Limit> {
+        let (budget, last) = (task.budget, task.root.blocks() - 1);
+        let (started, nodes) = (budget.elapsed(), budget.nodes());
+        let parents = self.leaves.as_slice().len();
+        let segment_end = (self.depth + 1).next_multiple_of(SEGMENT);
+        let goal = (self.depth + self.stride).min(last).min(segment_end);
+        let moves = goal - self.depth;
+
+        let children = self.expand(task, cursors, goal);
+        // A limit may have skipped an earlier chunk, whose answer would have been the one.
+        if !self.has_won() || task.deterministic {
+            budget.check()?;
+        }
+        if self.has_won() {
+            return Ok(());
+        } else if self.chunks.iter().any(|chunk| chunk.cut_short) {
+            self.stride = moves / 2;
+            return if moves > 1 { Ok(()) } else { Err(Limit::Nodes) };
+        }
+
+        let stage = self.config.widths.stage(last - goal, self.leaves.typical_piles());
+        self.moves[stage] += moves as u32;
+        let width = self.width_at(task, stage);
+        self.leaves.descend(task.pool, &mut self.selector, &self.chunks, width);
+        self.depth = goal;
+        if goal == segment_end {
+            self.arena.absorb(self.leaves.as_mut_slice());
+        }
+        let (time, nodes) = (budget.elapsed() - started, budget.nodes() - nodes);
+        self.costs.record(parents * moves.max(1), time, nodes);
+        // Evaluating about three children for each parent costs the least for each move.
+        if moves == self.stride && children < 2 * parents {
+            self.stride += 1;
+        } else if children > 4 * parents {
+            self.stride = moves - 1;
+        }
+        Ok(())
+    }
+
+    fn width_at<W: Word>(&self, task: &Task<W>, stage: usize) -> usize {
+        let PassConfig { width, widths, spared, .. } = &self.config;
+        let ahead = widths.ahead(stage);
+        let affordable = self.costs.affordable_width(task, ahead + spared);
         // The arena is sized for an estimate of the game's length, which may be too low.
         let fitting = self.arena.room() / (ahead as usize / SEGMENT + 1);
-        let width = self.config.width.min(affordable).min(fitting).max(1);
-        (width as f64 * self.widths.share(stage)).ceil() as usize
+        let width = affordable.min(*width).min(fitting).max(1);
+        (width as f64 * widths.share(stage)).ceil() as usize
     }
 
-    /// Fills the chunks with the children at depth `goal`. Gives their number, unless some are
-    /// missing.
-    fn expand(&mut self, goal: usize) -> ControlFlow<Conclusion, Option<usize>> {
-        let Self { task, config, cursors, arena, leaves, chunks, selector, .. } = self;
-        let layer = Layer::new(task, arena, self.depth, goal);
+    /// Fills the chunks with the children at depth `goal`, and gives their number.
+    fn expand<W: Word>(&mut self, task: &Task<W>, cursors: &mut Cursors<W>, goal: usize) -> usize {
+        let Self { config, arena, leaves, chunks, selector, .. } = self;
+        let (leaves, layer) = (leaves.as_slice(), Layer::new(task, arena, self.depth, goal));
         let sizes = &task.params.chunk;
         let size = (config.width / 256).clamp(*sizes.start(), *sizes.end());
         chunks.resize_with(leaves.len().div_ceil(size), Candidates::default);
@@ -183,7 +183,7 @@ impl<'a, W: Word> Pass<'a, W> {
         let new_cursor = || Cursor::new(&task.root, config.aim, config.guidance.as_ref());
         task.pool.share(cursors, new_cursor, jobs, |cursor, (parents, candidates)| {
             candidates.reset(MAX_CHILDREN * size, nodes);
-            if task.budget.check().is_continue() {
+            if task.budget.check().is_ok() {
                 cursor.expand(parents, &layer, candidates);
             }
             selector.partition(candidates);
@@ -197,20 +197,10 @@ impl<'a, W: Word> Pass<'a, W> {
         self.best = games.min_by_key(|game| game.left);
         let games = self.incumbent.into_iter().chain(chunks.iter().filter_map(|c| c.incumbent));
         self.incumbent = games.min_by_key(|game| game.penalty);
-
-        let winner = self.best.filter(|game| game.left == 0);
-        if winner.is_none() || task.deterministic {
-            // A limit may have skipped an earlier chunk, whose answer would have been the one.
-            task.budget.check()?;
-        }
-        let is_whole = !chunks.iter().any(|chunk| chunk.cut_short);
-        match winner {
-            Some(game) => Break(Conclusion::Solved(self.solution(game))),
-            None => Continue(is_whole.then_some(children)),
-        }
+        children
     }
 
-    fn solution(&self, game: Game) -> Solution {
-        self.arena.solution(game.last, game.depth, &self.task.openings)
+    fn solution<W: Word>(&self, task: &Task<W>, game: Game) -> Solution {
+        self.arena.solution(game.last, game.depth, &task.openings)
     }
 }

@@ -1,24 +1,25 @@
 //! The passes over one board: ever wider ones, narrow *hedges* with other aims before each, and
 //! *repairs* after it, which are narrow too and are guided by the best games so far.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
 use super::cost_model::CostModel;
 use super::guidance::Guidance;
-use super::pass::{Pass, PassConfig, bytes_per_leaf};
+use super::leaves::Exhausted;
+use super::pass::{Cursors, Pass, PassConfig, bytes_per_leaf};
 use super::widths::{Pace, WidthSchedule};
 use crate::position::Word;
 use crate::puzzle::Solution;
-use crate::search::conclusion::Conclusion;
 use crate::search::eval::aim::Aim;
 use crate::search::memory::Reservation;
-use crate::search::monitor::Monitor;
+use crate::search::step::{Step, Stop, Suspension};
 use crate::search::task::Task;
 
-/// All that one pass hands on to the next.
+/// All that one step hands on to the next.
 #[derive(Default)]
 pub struct BeamState {
-    passes: u32,
+    turn: Option<Turn>,
+    /// The work of that turn so far, or of the last.
+    work: u64,
+    turns: u32,
     widest: usize,
     costs: CostModel,
     pace: Pace,
@@ -28,10 +29,26 @@ pub struct BeamState {
     repairs_due: usize,
 }
 
+/// A wide pass with its hedges, or a repair.
+struct Turn {
+    pass: Box<Pass>,
+    role: Role,
+    /// The passes that follow, last first.
+    later: Vec<(Role, PassConfig)>,
+    _memory: Reservation,
+}
+
+#[derive(Clone, Copy)]
+enum Role {
+    Hedge,
+    Wide(usize),
+    Repair,
+}
+
 pub struct Beam<'a, W: Word> {
     task: &'a Task<'a, W>,
     state: &'a mut BeamState,
-    widths: WidthSchedule,
+    cursors: Cursors<W>,
     /// The repairs of each wide pass.
     repairs: usize,
 }
@@ -41,21 +58,118 @@ impl<'a, W: Word> Beam<'a, W> {
         let Task { root, params, .. } = task;
         let is_sparse = root.piles().count() <= params.repair_density * root.lines();
         let repairs = if is_sparse { params.repairs } else { 0 };
-        let widths = WidthSchedule::new(task, task.aim, &state.pace);
-        Self { task, state, widths, repairs }
+        Self { task, state, cursors: Vec::new(), repairs }
+    }
+
+    /// Whether no turn is under way, so that it holds no memory.
+    pub fn is_between_turns(&self) -> bool {
+        self.state.turn.is_none()
+    }
+
+    pub fn work_of_turn(&self) -> u64 {
+        self.state.work
     }
 
     /// Whether the widest pass that memory allows has failed, and its repairs too.
     pub fn is_exhausted(&self) -> bool {
-        let widest = self.width_within(self.task.memory.capacity());
+        let widest = width_within(self.task.memory.capacity(), &self.widths());
         self.state.repairs_due == 0 && self.state.widest >= widest
     }
 
+    /// Does about so much `work` of a turn, which it begins if none is under way.
+    pub fn advance(&mut self, work: u64) -> Result<Step<Exhausted>, Stop> {
+        let mut turn = match self.state.turn.take() {
+            Some(turn) => turn,
+            None => self.begin_turn()?,
+        };
+        let step = turn.pass.advance(self.task, &mut self.cursors, work)?;
+        if turn.pass.is_over() {
+            self.learn_from(&turn.pass, turn.role);
+            self.cursors.clear();
+            let Some((role, config)) = turn.later.pop() else { return Ok(step) };
+            *turn.pass = Pass::new(self.task, config, self.state.costs);
+            turn.role = role;
+        }
+        self.state.turn = Some(turn);
+        Ok(step)
+    }
+
+    fn begin_turn(&mut self) -> Result<Turn, Stop> {
+        let (task, widths) = (self.task, self.widths());
+        let wanted = self.next_width(&widths);
+        // When the limits leave no room for a pass like the widest, that one's game is the best hope.
+        let is_too_narrow = wanted < self.state.widest / task.params.growth;
+        let is_repair =
+            !self.state.incumbents.is_empty() && (self.state.repairs_due > 0 || is_too_narrow);
+        let wanted = if is_repair { self.state.repair_width } else { wanted };
+        let (width, _memory) = self.reserve(wanted, &widths)?;
+        self.state.turns += 1;
+        self.state.work = 0;
+        let mut later = match is_repair {
+            true => vec![self.plan_repair(width, widths)],
+            false => self.plan_wide_pass(width, widths),
+        };
+        let (role, config) = later.pop().expect("a turn has a pass");
+        Ok(Turn { pass: Pass::new(task, config, self.state.costs).into(), role, later, _memory })
+    }
+
+    /// The pass, and then its hedges.
+    fn plan_wide_pass(&mut self, width: usize, widths: WidthSchedule) -> Vec<(Role, PassConfig)> {
+        let (task, spared) = (self.task, self.repair_moves(&widths));
+        // A pass that is no wider than an earlier one needs luck, or it would fail the same way.
+        let salt = if width > self.state.widest { 0 } else { self.state.turns };
+        self.state.widest = self.state.widest.max(width);
+        let config =
+            |aim, width, widths| PassConfig { aim, width, widths, salt, spared, guidance: None };
+        let mut passes = vec![(Role::Wide(width), config(task.aim, width, widths))];
+        if let width @ 1.. = width / task.params.hedge_narrowing {
+            for &aim in task.hedges.iter().rev() {
+                let widths = WidthSchedule::new(task, aim, &Pace::default());
+                passes.push((Role::Hedge, config(aim, width, widths)));
+            }
+        }
+        passes
+    }
+
+    fn plan_repair(&mut self, width: usize, widths: WidthSchedule) -> (Role, PassConfig) {
+        let Self { task, state, .. } = self;
+        state.repairs_due = state.repairs_due.saturating_sub(1);
+        let guidance = Guidance::new(&task.root, &state.incumbents, task.params);
+        let (aim, salt) = (task.aim, state.turns);
+        (Role::Repair, PassConfig { aim, width, widths, salt, spared: 0.0, guidance })
+    }
+
+    /// Takes in a pass that has failed. A narrow one says little about the speed of the next wide one.
+    fn learn_from(&mut self, pass: &Pass, role: Role) {
+        let Self { task, state, repairs, .. } = self;
+        state.work += pass.work;
+        match role {
+            Role::Hedge => {}
+            Role::Repair => state.incumbents.extend(pass.incumbent(task)),
+            Role::Wide(width) => {
+                state.costs = pass.costs;
+                if task.aim == Aim::Any {
+                    state.pace.learn(&pass.moves);
+                }
+                state.repair_width = width / task.params.repair_narrowing;
+                state.incumbents.clear();
+                if *repairs > 0 && state.repair_width >= task.params.least_repair_width {
+                    state.incumbents.extend(pass.incumbent(task));
+                }
+                state.repairs_due = if state.incumbents.is_empty() { 0 } else { *repairs };
+            }
+        }
+    }
+
+    fn widths(&self) -> WidthSchedule {
+        WidthSchedule::new(self.task, self.task.aim, &self.state.pace)
+    }
+
     /// The width of the next wide pass.
-    pub fn next_width(&self) -> usize {
+    fn next_width(&self, widths: &WidthSchedule) -> usize {
         let params = self.task.params;
         let wanted = (self.state.widest * params.growth).max(params.first_width);
-        let ahead = self.widths.total() + self.repair_moves();
+        let ahead = widths.total() + self.repair_moves(widths);
         let affordable = self.state.costs.affordable_width(self.task, ahead);
         // The last pass that the limits allow takes all that they have left. It may turn out to be
         // faster than the passes before, so it gets room to grow.
@@ -63,82 +177,25 @@ impl<'a, W: Word> Beam<'a, W> {
         if is_last { affordable + affordable / 2 } else { wanted }
     }
 
-    /// Whether to repair rather than make a pass of `width`. When the limits leave no room for a
-    /// pass like the widest, that one's game is the best hope.
-    pub fn should_repair(&self, width: usize) -> bool {
-        let BeamState { incumbents, repairs_due, widest, .. } = &*self.state;
-        !incumbents.is_empty() && (*repairs_due > 0 || width < widest / self.task.params.growth)
-    }
-
-    /// Makes a pass of about `width`, after its hedges. If all fail, gives their work.
-    pub fn widen(&mut self, width: usize, monitor: &mut Monitor) -> ControlFlow<Conclusion, u64> {
-        let (width, _memory) = self.reserve(width)?;
-        let spared = self.repair_moves();
-        let task = self.task;
-        let params = task.params;
-        let state = &mut *self.state;
-        state.passes += 1;
-        // A pass that is no wider than an earlier one needs luck, or it would fail the same way.
-        let salt = if width > state.widest { 0 } else { state.passes };
-        state.widest = state.widest.max(width);
-        let config = |aim, width| PassConfig { aim, width, salt, spared, guidance: None };
-        let mut work = 0;
-        if let width @ 1.. = width / params.hedge_narrowing {
-            for &other in task.hedges {
-                let widths = WidthSchedule::new(task, other, &Pace::default());
-                let hedge = Pass::new(task, &widths, config(other, width));
-                work += hedge.run(&mut state.costs.clone(), monitor)?.work;
-            }
-        }
-        let pass = Pass::new(task, &self.widths, config(task.aim, width));
-        let failure = pass.run(&mut state.costs, monitor)?;
-        if task.aim == Aim::Any {
-            state.pace.learn(&failure.moves);
-            self.widths = WidthSchedule::new(task, task.aim, &state.pace);
-        }
-
-        state.repair_width = width / params.repair_narrowing;
-        let gets_repairs = self.repairs > 0 && state.repair_width >= params.least_repair_width;
-        state.incumbents = failure.incumbent.filter(|_| gets_repairs).into_iter().collect();
-        state.repairs_due = if state.incumbents.is_empty() { 0 } else { self.repairs };
-        Continue(work + failure.work)
-    }
-
-    /// Makes a narrow pass that is guided by the incumbents. If that fails, gives its work.
-    pub fn repair(&mut self, monitor: &mut Monitor) -> ControlFlow<Conclusion, u64> {
-        let (width, _memory) = self.reserve(self.state.repair_width)?;
-        let Self { task, state, widths, .. } = self;
-        state.passes += 1;
-        state.repairs_due = state.repairs_due.saturating_sub(1);
-        let guidance = Guidance::new(&task.root, &state.incumbents, task.params);
-        let config = PassConfig { aim: task.aim, width, salt: state.passes, spared: 0.0, guidance };
-        // A narrow pass says little about the speed of the next wide one, so it gets a copy.
-        let failure = Pass::new(task, widths, config).run(&mut state.costs.clone(), monitor)?;
-        state.incumbents.extend(failure.incumbent);
-        Continue(failure.work)
-    }
-
     /// The moves that the repairs of a pass make, for each unit of its width.
-    fn repair_moves(&self) -> f64 {
-        self.widths.total() * self.repairs as f64 / self.task.params.repair_narrowing as f64
-    }
-
-    fn width_within(&self, bytes: usize) -> usize {
-        (bytes / bytes_per_leaf(&self.widths)).max(1)
+    fn repair_moves(&self, widths: &WidthSchedule) -> f64 {
+        widths.total() * self.repairs as f64 / self.task.params.repair_narrowing as f64
     }
 
     /// The width nearest to `wanted` that memory allows. Suspends while others hold too much.
-    fn reserve(&self, wanted: usize) -> ControlFlow<Conclusion, (usize, Reservation<'a>)> {
+    fn reserve(&self, wanted: usize, widths: &WidthSchedule) -> Result<(usize, Reservation), Stop> {
         let Task { memory, pool, deterministic, .. } = *self.task;
         let share = memory.free().max(memory.capacity() / pool.threads());
         let share = if deterministic { memory.capacity() } else { share };
-        let width = wanted.min(self.width_within(share));
+        let width = wanted.min(width_within(share, widths));
         let mut reservation = memory.reservation();
-        let bytes = (width * bytes_per_leaf(&self.widths)).min(memory.capacity());
-        if reservation.grow(bytes) {
-            Continue((width, reservation))
-        } else {
-            Break(Conclusion::Suspended)
+        match reservation.grow((width * bytes_per_leaf(widths)).min(memory.capacity())) {
+            true => Ok((width, reservation)),
+            false => Err(Stop::Suspended(Suspension::ShortOfMemory)),
         }
     }
+}
+
+fn width_within(bytes: usize, widths: &WidthSchedule) -> usize {
+    (bytes / bytes_per_leaf(widths)).max(1)
 }

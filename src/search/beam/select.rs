@@ -63,21 +63,21 @@ impl Selector {
         by_shard.fill(children.iter().map(|it| self.shard_of(it)).zip(0..), self.shards.len());
     }
 
-    /// Fills `leaves` with the best `width` children, in order. Returns whether any was dropped.
+    /// Fills `leaves` with the best `width` children, in order.
     pub fn select(
         &mut self,
         pool: &ThreadPool,
         chunks: &[Candidates],
         width: usize,
         leaves: &mut Vec<Leaf>,
-    ) -> bool {
+    ) {
         let count: usize = chunks.iter().map(|candidates| candidates.children.len()).sum();
         // Duplicates are found by hash, so dropping one ends the hope of a proof. They stay
         // while all children fit.
         if count <= width {
             leaves.clear();
             chunks.iter().for_each(|candidates| leaves.extend(&candidates.children));
-            return false;
+            return;
         }
         let buckets = (16 * count).next_power_of_two().min(MAX_BUCKETS);
         let (salt, most_groups) = (self.salt, (1 << 16) / self.shards.len());
@@ -109,7 +109,6 @@ impl Selector {
             room -= u32::from(tie);
         });
         leaves.truncate(kept);
-        true
     }
 }
 

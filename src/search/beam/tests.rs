@@ -1,22 +1,31 @@
-use std::ops::ControlFlow::{Break, Continue};
-
 use super::cost_model::CostModel;
 use super::guidance::Guidance;
-use super::pass::{Failure, Pass, PassConfig};
+use super::pass::{Pass, PassConfig};
 use super::widths::{Pace, WidthSchedule};
 use crate::generate::{Generator, Play, Recipe};
-use crate::search::conclusion::Conclusion;
+use crate::puzzle::Solution;
 use crate::search::eval::aim::Aim;
-use crate::search::monitor::{Monitor, Request};
 use crate::search::options::Options;
+use crate::search::step::Step;
 use crate::search::task::Task;
 use crate::search::testing::with_task;
 
+fn config(task: &Task<u32>, aim: Aim, width: usize) -> PassConfig {
+    let widths = WidthSchedule::new(task, aim, &Pace::default());
+    PassConfig { aim, width, widths, salt: 0, spared: 0.0, guidance: None }
+}
+
+/// Makes a whole pass. If it fails, gives its incumbent.
+fn pass(task: &Task<u32>, config: PassConfig) -> Result<(), Option<Solution>> {
+    let mut pass = Pass::new(task, config, CostModel::default());
+    match pass.advance(task, &mut Vec::new(), u64::MAX).unwrap() {
+        Step::Solved(_) => Ok(()),
+        _ => Err(pass.incumbent(task)),
+    }
+}
+
 fn narrow_pass_wins(task: &Task<u32>, aim: Aim) -> bool {
-    let config = PassConfig { aim, width: 256, salt: 0, spared: 0.0, guidance: None };
-    let end = Pass::new(task, &WidthSchedule::new(task, aim, &Pace::default()), config)
-        .run(&mut CostModel::default(), &mut Monitor::new(&mut |_| Request::Continue));
-    matches!(end, Break(Conclusion::Solved(_)))
+    pass(task, config(task, aim, 256)).is_ok()
 }
 
 #[test]
@@ -24,17 +33,11 @@ fn guidance_wins_boards_that_another_try_as_narrow_does_not() {
     let (mut repaired, mut retried) = (0, 0);
     for made in Generator::new(Recipe::new(22, 22, 80).seed(5)).unwrap().take(450) {
         with_task::<u32, _>(&made.unwrap().board, Options::new().threads(1), |task| {
-            let widths = WidthSchedule::new(task, task.aim, &Pace::default());
-            let pass = |width, salt, guidance| {
-                Pass::new(
-                    task,
-                    &widths,
-                    PassConfig { aim: task.aim, width, salt, spared: 0.0, guidance },
-                )
-                .run(&mut CostModel::default(), &mut Monitor::new(&mut |_| Request::Continue))
-            };
-            if let Continue(Failure { incumbent: Some(incumbent), .. }) = pass(64, 0, None) {
-                let wins = |guidance| matches!(pass(32, 1, guidance), Break(Conclusion::Solved(_)));
+            if let Err(Some(incumbent)) = pass(task, config(task, task.aim, 64)) {
+                let wins = |guidance| {
+                    pass(task, PassConfig { salt: 1, guidance, ..config(task, task.aim, 32) })
+                        .is_ok()
+                };
                 repaired += usize::from(wins(Guidance::new(&task.root, &[incumbent], task.params)));
                 retried += usize::from(wins(None));
             }

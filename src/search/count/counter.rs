@@ -1,19 +1,21 @@
 //! Counts the routes of a solvable board, by taking the exact search past its first answer.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use super::types::{Count, CountOptions};
 use crate::position::{Opening, Position, Word, with_word};
 use crate::puzzle::{Board, Direction, EdgeRule, Solution};
-use crate::search::conclusion::{Conclusion, Limit};
-use crate::search::exact::{Cuts, Endings, Exact, Frontier, Goal};
+use crate::search::exact::{Cuts, Endings, Exact, ExactState, Goal};
+use crate::search::memory::Reservation;
 use crate::search::monitor::Monitor;
-use crate::search::task::Task;
+use crate::search::status::Limit;
+use crate::search::step::{Stop, Suspension};
+use crate::search::task::{Resources, Task};
 
 /// All that a count needs to go on after it has been suspended.
 pub struct Counter {
-    frontier: Frontier,
+    exact: ExactState,
     routes: Routes,
+    /// For the list of routes.
+    memory: Reservation,
 }
 
 struct Routes {
@@ -26,53 +28,63 @@ struct Routes {
 }
 
 impl Counter {
-    /// For a task with all the distinct openings of its board, which has the `known` answer.
-    pub fn new<W: Word>(task: &Task<W>, known: Solution) -> Self {
-        let routes =
-            Routes { endings: vec![0; task.openings.len()], list: Vec::new(), known: Some(known) };
-        Self { frontier: Frontier::new(task.openings.len()), routes }
+    /// For a board that has the `known` answer.
+    pub fn new(
+        board: &Board,
+        known: Solution,
+        Resources { options, memory, .. }: &Resources,
+    ) -> Self {
+        let openings = with_word!(board, W => Position::<W>::new(board, options.edge).distinct_openings().len());
+        let routes = Routes { endings: vec![0; openings], list: Vec::new(), known: Some(known) };
+        Self { exact: ExactState::new(openings, memory), routes, memory: memory.reservation() }
     }
 
-    /// Counts to the end, or to a limit. `None` if it was suspended.
+    /// Counts to the end, or to a limit. The `task` has all the distinct openings of the board.
     pub fn run<W: Word>(
         &mut self,
         task: &Task<W>,
         wanted: &CountOptions,
         monitor: &mut Monitor,
-    ) -> Option<Count> {
-        let Self { frontier, routes } = self;
-        let mut exact = Exact::new(task, frontier);
+    ) -> Result<Count, Suspension> {
+        let Self { exact, routes, memory } = self;
+        let mut exact = Exact::new(task, exact);
         let cuts = Cuts { table: usize::MAX, ..Cuts::default() };
         exact.goal = Goal { enough: wanted.most_routes(), list: wanted.list, cuts };
         // Which routes come before a limit depends on the table, which threads fill in any order
-        // and which a suspension empties.
+        // and which is emptied when the count is set aside.
         let has_node_limit = task.deterministic && task.budget.has_node_limit();
         if has_node_limit || (task.deterministic && wanted.limit.is_some()) {
             exact.most_subproblems = 1;
         }
-        let mut memory = task.memory.reservation();
         let unlisted = wanted.clone().list(false);
         let mut search = || {
-            monitor.report(task);
             while wanted.limit.is_none() || !routes.count(&task.root, &unlisted).reached_route_limit
             {
-                exact.check_end()?;
+                if exact.check_end()?.is_some() {
+                    break;
+                }
                 exact.round(u64::MAX);
                 exact.endings().for_each(|endings| routes.add(endings));
                 if !memory.grow_to(routes.bytes(task.root.blocks())) {
-                    return Break(Limit::Memory.into());
+                    return Err(Stop::Limit(Limit::Memory));
                 }
-                if has_node_limit { monitor.report(task) } else { monitor.may_suspend(task)? }
+                monitor.poll(task, || None, !has_node_limit)?;
             }
-            Continue(())
+            Ok(())
         };
         let limit = match search() {
-            Break(Conclusion::Suspended) => return None,
-            Break(Conclusion::Stopped(limit)) => Some(limit),
-            _ => None,
+            Ok(()) => None,
+            Err(Stop::Limit(limit)) => Some(limit),
+            Err(Stop::Suspended(suspension)) => {
+                if suspension != Suspension::Paused {
+                    self.exact.forget_table();
+                    self.memory = task.memory.reservation();
+                }
+                return Err(suspension);
+            }
         };
         let count = routes.count(&task.root, wanted);
-        Some(Count { limit: limit.filter(|_| !count.reached_route_limit), ..count })
+        Ok(Count { limit: limit.filter(|_| !count.reached_route_limit), ..count })
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::puzzle::{Board, Cell, Solution};
-use crate::search::conclusion::{Limit, Status};
+use crate::search::status::{Limit, Status};
 
 /// What to count, beyond the limits in [`Options`](crate::Options).
 #[derive(Clone, Debug, Default)]

@@ -13,13 +13,14 @@ const MAX_RECURSION: usize = 256;
 
 /// Searches all that follows from `moves`, and leaves `position` as it was.
 ///
-/// If it stops early, gives those of `moves` that it has not tried. It needs at least one node.
+/// If it stops early, gives those of `moves` that it has not tried.
 pub fn bounded_dfs<W: Word>(
     position: &mut Position<W>,
     moves: Moves,
     trace: &mut Trace,
     params: &Params,
 ) -> Option<Moves> {
+    assert!(trace.nodes_left > 0, "the scalar walk counts a node before it looks at its limit");
     if position.blocks() <= params.walk_blocks {
         return lanes::dfs(Level::new(), position, moves, None, trace);
     }

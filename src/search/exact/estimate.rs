@@ -3,11 +3,12 @@
 //! It goes layer by layer. When a layer has too many positions, it keeps a sample of them, and each
 //! that is kept stands for those that are not.
 
-use super::cuts::Cuts;
+use super::cuts::AnalysisCuts;
 use super::frontier::Frontier;
 use crate::position::{Moves, Undo, Word, directions};
 use crate::puzzle::Direction;
 use crate::search::analysis::Analysis;
+use crate::search::params::Params;
 use crate::search::task::Task;
 
 /// The figures are divided by this whenever they outgrow it, to stay within an `f64`.
@@ -38,13 +39,13 @@ type Node = (usize, Direction);
 /// The index of a node, and the number of positions that it stands for.
 type Sample = (usize, f64);
 
-/// Estimates what is left of `frontier` with these `cuts`, keeping `population` positions a layer.
+/// Estimates what is left of `frontier` with these `cuts`, from about so many `samples` in all.
 /// It stops as soon as the work is past `ceiling`.
 pub fn estimate<W: Word>(
     task: &Task<W>,
     frontier: &Frontier,
-    cuts: Cuts,
-    population: usize,
+    cuts: AnalysisCuts,
+    samples: usize,
     ceiling: f64,
 ) -> Estimate {
     let (mut nodes, untried) = untried_moves(task, frontier);
@@ -56,6 +57,7 @@ pub fn estimate<W: Word>(
     let mut path = Vec::new();
     while (untried.len() > 0 || !layer.is_empty()) && estimate.work <= ceiling {
         let (depth, mut size) = (estimate.layers.len(), 0.0);
+        let population = population(samples, task.root.blocks(), depth, task.params);
         layer.extend(untried.next().into_iter().flatten());
         'samples: for (node, weight) in thin_out(std::mem::take(&mut layer), population, depth) {
             // Climbs to the last position that the sample shares with the one before.
@@ -92,6 +94,16 @@ pub fn estimate<W: Word>(
         }
     }
     estimate
+}
+
+/// The samples to keep at some `depth` of a board with so many `blocks`.
+///
+/// The blocks say little about the layers, as games over tall piles end with most of theirs left. A
+/// tree that has more than the usual layers is far out of reach, so the later ones get ever fewer.
+fn population(samples: usize, blocks: usize, depth: usize, params: &Params) -> usize {
+    let layers = blocks.clamp(1, params.sampled_layers);
+    let population = samples / layers.max(depth * depth / layers);
+    population.clamp(*params.population.start(), *params.population.end())
 }
 
 /// The paths of the frontier as nodes, and its untried moves by their depth.

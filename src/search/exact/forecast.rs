@@ -1,13 +1,12 @@
-//! Keeps an estimate of the work that an exact search has left, and chooses its cuts by that.
+//! Keeps an estimate of the work that an exact search has left, and places its analyses by that.
 
 use std::time::Duration;
 
-use super::cuts::Cuts;
+use super::cuts::AnalysisCuts;
 use super::estimate::estimate;
-use super::frontier::Frontier;
+use super::rounds::Exact;
 use crate::position::Word;
 use crate::search::monitor::Proof;
-use crate::search::task::Task;
 
 pub struct Forecast {
     /// The size of each layer of the plain tree.
@@ -22,54 +21,55 @@ pub struct Forecast {
 
 impl Forecast {
     /// Estimates the plain tree. The root's analysis took `root_work`, unless it gave up.
-    pub fn new<W: Word>(task: &Task<W>, frontier: &Frontier, root_work: Option<u64>) -> Self {
-        let population = task.params.estimate_population(task.root.blocks(), 0);
-        let plain = estimate(task, frontier, Cuts::default(), population, task.params.hopeless);
-        Self { layers: plain.layers, root_work, total: None, due: 0 }
+    pub fn new<W: Word>(exact: &Exact<W>, root_work: Option<u64>) -> Self {
+        let (task, frontier) = (exact.task, exact.frontier());
+        // Only the analyses need it.
+        let layers = root_work.map_or(Vec::new(), |_| {
+            let (cuts, samples) = (AnalysisCuts::default(), task.params.least_samples);
+            estimate(task, frontier, cuts, samples, task.params.hopeless).layers
+        });
+        Self { layers, root_work, total: None, due: 0 }
     }
 
-    /// The cuts for the next round. Analyses differ a hundredfold in their cost and their odds, so
+    /// The analyses of the next round. They differ a hundredfold in their cost and their odds, so
     /// they are priced by what a refutation has cost so far. The root's counts as one.
-    pub fn cuts<W: Word>(&self, task: &Task<W>, frontier: &Frontier) -> Cuts {
-        let price = |root| (root + frontier.analysis_work) / (1 + frontier.refutations);
-        let mut cuts = Cuts::new(&self.layers, self.root_work.map(price), task.params);
-        if task.deterministic {
-            // Threads fill the table in any order, which would change the answer that comes first.
-            cuts.table = 0;
+    pub fn analysis_cuts<W: Word>(&self, exact: &Exact<W>) -> AnalysisCuts {
+        let Some(root_work) = self.root_work else { return AnalysisCuts::default() };
+        let frontier = exact.frontier();
+        let price = (root_work + frontier.analysis_work) / (1 + frontier.refutations);
+        AnalysisCuts::new(&self.layers, price, exact.task.params)
+    }
+
+    /// Estimates again, at a small share of the work `spent` on the board. Gives the work that is left,
+    /// or just some number above `ceiling` if that is more.
+    pub fn update<W: Word>(&mut self, exact: &Exact<W>, spent: u64, ceiling: u64) -> u64 {
+        let (task, cuts) = (exact.task, self.analysis_cuts(exact));
+        let params = task.params;
+        let estimate_for = |work: u64| {
+            let samples = ((work / params.work_per_sample) as usize).max(params.least_samples);
+            // An analysis costs as much as some thousand nodes, on each of a few layers.
+            let samples = if cuts.layers > 0 { samples / 64 } else { samples };
+            estimate(task, exact.frontier(), cuts, samples, ceiling as f64).work()
+        };
+        let mut left = estimate_for(spent);
+        // A small sample is mostly too low. If much work may be staked on it, a larger one is taken.
+        if (2 * spent..=ceiling.min(spent * params.exact_odds)).contains(&left) {
+            left = estimate_for(left.min(8 * spent));
         }
-        cuts
+        self.due = exact.work() + (left / 2).clamp(spent / 8, spent);
+        self.total = (left <= ceiling).then(|| exact.work() + left);
+        left
     }
 
-    /// Estimates again, at a small share of the work `spent` on the board. Gives the work left, if
-    /// that is within `reach`.
-    pub fn update<W: Word>(
-        &mut self,
-        task: &Task<W>,
-        frontier: &Frontier,
-        spent: u64,
-        reach: u64,
-    ) -> Option<u64> {
-        let cuts = self.cuts(task, frontier);
-        // An analysis costs as much as some thousand nodes, on each of a few layers.
-        let cost = task.root.blocks() * if cuts.analysis > 0 { 64 } else { 1 };
-        let population = task.params.estimate_population(cost, spent);
-        let left = estimate(task, frontier, cuts, population, reach as f64).work();
-        self.due = frontier.work + (left / 2).clamp(spent / 8, spent);
-        self.total = (left <= reach).then(|| frontier.work + left);
-        self.total.map(|_| left)
-    }
-
-    pub fn is_stale(&self, frontier: &Frontier) -> bool {
-        frontier.work >= self.due
+    pub fn is_stale<W: Word>(&self, exact: &Exact<W>) -> bool {
+        exact.work() >= self.due
     }
 
     /// The progress of the search, if its end is in reach, at a `rate` of work a second.
-    pub fn proof(&self, frontier: &Frontier, rate: f64) -> Option<Proof> {
-        let left = self.total?.saturating_sub(frontier.work).max(frontier.work / 100) as f64;
+    pub fn proof<W: Word>(&self, exact: &Exact<W>, rate: f64) -> Option<Proof> {
+        let done = exact.work();
+        let left = self.total?.saturating_sub(done).max(done / 100) as f64;
         let time_left = Duration::try_from_secs_f64(left / rate).ok()?;
-        Some(Proof {
-            done: frontier.work as f64 / (frontier.work as f64 + left).max(1.0),
-            time_left,
-        })
+        Some(Proof { done: done as f64 / (done as f64 + left).max(1.0), time_left })
     }
 }

@@ -57,7 +57,10 @@ impl Subproblem {
             return Self::new(kept..std::mem::replace(&mut self.waiting.end, kept));
         }
         self.path[..depth].iter_mut().for_each(|frame| frame.lost_so_far = false);
-        // The frames above have nothing untried, so the copy duplicates no work.
+        assert!(
+            self.path[..depth - 1].iter().all(|frame| frame.untried == 0),
+            "a copy of the frames above would search their moves twice"
+        );
         let mut path = self.path[..depth].to_vec();
         let given = 1 << path[depth - 1].untried.ilog2();
         path[depth - 1].untried = given;
@@ -66,9 +69,13 @@ impl Subproblem {
     }
 }
 
+/// Shows that no part of the tree is left to search.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Exhausted(());
+
 pub struct Frontier {
     /// In depth-first order. There are none once the search is complete.
-    pub subproblems: Vec<Subproblem>,
+    pub(super) subproblems: Vec<Subproblem>,
     /// The work done so far, the part of it that went to analyses, and the positions that they refuted.
     pub work: u64,
     pub analysis_work: u64,
@@ -80,6 +87,10 @@ impl Frontier {
     pub fn new(openings: usize) -> Self {
         let subproblems = vec![Subproblem::new(0..openings)];
         Self { subproblems, work: 0, analysis_work: 0, refutations: 0 }
+    }
+
+    pub fn proof(&self) -> Option<Exhausted> {
+        self.subproblems.is_empty().then_some(Exhausted(()))
     }
 
     /// Drops the subproblems that are done, and splits off the branches nearest to the root until

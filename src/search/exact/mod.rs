@@ -7,13 +7,14 @@ mod forecast;
 mod frontier;
 mod rounds;
 mod table;
+mod table_depth;
 #[cfg(test)]
 mod tests;
 mod worker;
 
-pub use cuts::Cuts;
+pub use cuts::{AnalysisCuts, Cuts};
 pub use estimate::estimate;
 pub use forecast::Forecast;
-pub use frontier::Frontier;
-pub use rounds::Exact;
+pub use frontier::{Exhausted, Frontier};
+pub use rounds::{Exact, ExactState};
 pub use worker::{Endings, Goal};

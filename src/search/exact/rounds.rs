@@ -3,71 +3,115 @@
 //! Subproblems are split between rounds, and each gets a fixed quota of work in one. So, without
 //! the table, what a round finds does not depend on which thread ran which subproblem, or when.
 
-use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::cuts::Cuts;
-use super::frontier::Frontier;
+use super::frontier::{Exhausted, Frontier};
 use super::table::Table;
+use super::table_depth::{TableDepth, TableUse};
 use super::worker::{Endings, Goal, Report, Round, Worker};
 use crate::position::Word;
-use crate::search::conclusion::{Conclusion, Limit};
+use crate::search::memory::Memory;
+use crate::search::status::Limit;
+use crate::search::step::Step;
 use crate::search::task::Task;
 
+/// All that one round hands on to the next.
+pub struct ExactState {
+    pub(super) frontier: Frontier,
+    table: Table,
+    table_depth: TableDepth,
+}
+
 pub struct Exact<'a, W: Word> {
-    task: &'a Task<'a, W>,
-    pub frontier: &'a mut Frontier,
+    pub(super) task: &'a Task<'a, W>,
+    state: &'a mut ExactState,
     pub goal: Goal,
     pub most_subproblems: usize,
-    table: Table<'a>,
     workers: Vec<Box<Worker<W>>>,
     reports: Vec<Report>,
 }
 
+impl ExactState {
+    /// Before the search of the whole tree below so many `openings`.
+    pub fn new(openings: usize, memory: &Memory) -> Self {
+        let (frontier, table) = (Frontier::new(openings), Table::new(memory.clone()));
+        Self { frontier, table, table_depth: TableDepth::default() }
+    }
+
+    /// Gives the table's memory back. That costs time later, but changes no verdict.
+    pub fn forget_table(&mut self) {
+        self.table.clear();
+    }
+}
+
 impl<'a, W: Word> Exact<'a, W> {
     /// A search for one answer, with no cuts.
-    pub fn new(task: &'a Task<'a, W>, frontier: &'a mut Frontier) -> Self {
+    pub fn new(task: &'a Task<'a, W>, state: &'a mut ExactState) -> Self {
         let most = match task.deterministic {
             true => task.params.deterministic_subproblems,
             false => task.params.subproblems_per_thread * task.pool.threads(),
         };
         Self {
             task,
-            frontier,
+            state,
             goal: Goal { enough: 1, list: false, cuts: Cuts::default() },
             most_subproblems: most.min(task.params.most_frames / task.root.blocks()),
-            table: Table::new(task.memory),
             workers: Vec::new(),
             reports: Vec::new(),
         }
     }
 
-    /// Looks for an answer for one round, of at most `allowed` work. Gives the work done.
-    pub fn advance(&mut self, allowed: u64) -> ControlFlow<Conclusion, u64> {
-        let (work, budget) = (self.round(allowed), self.task.budget);
-        for (left, game) in self.reports.iter_mut().filter_map(|report| report.best.take()) {
-            if left > 0 {
-                budget.offer(left, || game);
-                continue;
-            }
-            if self.task.deterministic {
-                // A limit may have skipped an earlier subproblem, whose answer would be the one.
-                budget.check()?;
-            }
-            return Break(Conclusion::Solved(game));
-        }
-        self.check_end()?;
-        Continue(work)
+    pub(super) fn frontier(&self) -> &Frontier {
+        &self.state.frontier
     }
 
-    /// Gives each subproblem its quota, of `allowed` work in all. Gives the work done.
-    pub fn round(&mut self, allowed: u64) -> u64 {
-        let (task, table, goal) = (self.task, &self.table, self.goal);
-        let (subproblems, params) = (&self.frontier.subproblems, task.params);
+    /// The work done so far.
+    pub fn work(&self) -> u64 {
+        self.state.frontier.work
+    }
+
+    /// Whether the table ends so many visits that the tree is far smaller than any estimate of it.
+    pub fn has_many_transpositions(&self) -> bool {
+        self.state.table_depth.hit_rate() >= self.task.params.high_hit_rate
+    }
+
+    /// Looks for an answer for one round, of at most `allowed` work.
+    pub fn advance(&mut self, allowed: u64) -> Result<Step<Exhausted>, Limit> {
+        let Task { root, budget, params, deterministic, .. } = self.task;
+        // Threads fill the table in any order, which would change the answer that comes first.
+        if !deterministic {
+            self.goal.cuts.table = self.state.table_depth.layers;
+        }
+        self.round(allowed);
+        let mut table_use = TableUse::default();
+        for report in &mut self.reports {
+            table_use += report.table_use;
+            match report.best.take() {
+                Some((0, answer)) => {
+                    if *deterministic {
+                        // A limit may have skipped an earlier subproblem, whose answer would be the one.
+                        budget.check()?;
+                    }
+                    return Ok(Step::Solved(answer));
+                }
+                Some((left, game)) => budget.offer(left, || game),
+                None => {}
+            }
+        }
+        self.state.table_depth.follow(table_use, root.blocks(), params);
+        Ok(self.check_end()?.map_or(Step::Open, Step::Proved))
+    }
+
+    /// Gives each subproblem its quota, of `allowed` work in all.
+    pub fn round(&mut self, allowed: u64) {
+        let (task, goal) = (self.task, self.goal);
+        let ExactState { frontier, table, .. } = &mut *self.state;
+        let (subproblems, params) = (&frontier.subproblems, task.params);
         let allowed = allowed.min(task.budget.nodes_left());
         let active = subproblems.len().min(allowed.try_into().unwrap_or(usize::MAX));
         let each = |work: u64| work / active.max(1) as u64;
-        let quota = each(self.frontier.work).clamp(*params.quota.start(), *params.quota.end());
+        let quota = each(frontier.work).clamp(*params.quota.start(), *params.quota.end());
         let quota = quota.min(each(allowed));
         let round = Round { task, table, goal, quota, fewest_left: task.budget.left() };
         self.reports.clear();
@@ -76,11 +120,11 @@ impl<'a, W: Word> Exact<'a, W> {
         // The first subproblem to have found enough. It cancels the others; if the search is
         // deterministic, only those after it, since an earlier one's answer would take precedence.
         let winner = AtomicUsize::new(usize::MAX);
-        let jobs = self.frontier.subproblems.iter_mut().zip(&mut self.reports).enumerate();
+        let jobs = frontier.subproblems.iter_mut().zip(&mut self.reports).enumerate();
         let new_worker = || Worker::new(&task.root);
         task.pool.share(&mut self.workers, new_worker, jobs, |worker, (index, (part, report))| {
             let beaten_below = if task.deterministic { index } else { usize::MAX };
-            if winner.load(Relaxed) >= beaten_below && task.budget.check().is_continue() {
+            if winner.load(Relaxed) >= beaten_below && task.budget.check().is_ok() {
                 *report = worker.advance(part, &round);
             }
             if report.total >= round.goal.enough {
@@ -88,16 +132,14 @@ impl<'a, W: Word> Exact<'a, W> {
             }
         });
 
-        task.budget.spend(self.reports.iter().map(|report| report.nodes).sum());
-        let work = self.reports.iter().map(|report| report.work).sum();
-        self.frontier.work += work;
+        task.budget.spend_exactly(self.reports.iter().map(|report| report.nodes).sum());
         for report in &self.reports {
-            self.frontier.analysis_work += report.analysis_work;
-            self.frontier.refutations += report.refutations;
+            frontier.work += report.work;
+            frontier.analysis_work += report.analysis_work;
+            frontier.refutations += report.refutations;
         }
-        let wanted = (self.frontier.work / params.work_per_subproblem) as usize;
-        self.frontier.rebalance(wanted.min(self.most_subproblems));
-        work
+        let wanted = (frontier.work / params.work_per_subproblem) as usize;
+        frontier.rebalance(wanted.min(self.most_subproblems));
     }
 
     /// The endings that the last round found.
@@ -105,12 +147,12 @@ impl<'a, W: Word> Exact<'a, W> {
         self.reports.iter_mut().flat_map(|report| report.endings.drain(..))
     }
 
-    /// Breaks at a limit, or with [`Conclusion::Unsolvable`] once no unsearched position is left.
-    pub fn check_end(&self) -> ControlFlow<Conclusion> {
-        if self.frontier.subproblems.is_empty() {
-            return Break(Conclusion::Unsolvable);
+    /// Gives a proof once the whole tree has been searched. Before that, it fails at a limit.
+    pub fn check_end(&self) -> Result<Option<Exhausted>, Limit> {
+        if let Some(proof) = self.state.frontier.proof() {
+            return Ok(Some(proof));
         }
         self.task.budget.check()?;
-        if self.task.budget.nodes_left() == 0 { Break(Limit::Nodes.into()) } else { Continue(()) }
+        if self.task.budget.nodes_left() == 0 { Err(Limit::Nodes) } else { Ok(None) }
     }
 }

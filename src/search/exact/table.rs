@@ -15,23 +15,28 @@ use crate::search::memory::{Memory, Reservation};
 /// So many that threads seldom meet.
 const STRIPES: usize = 64;
 
-struct Stripe<'a> {
+struct Stripe {
     endings: KeyMap<u128>,
-    reservation: Reservation<'a>,
+    reservation: Reservation,
 }
 
 /// When memory runs out, it keeps what it has and takes no more.
-pub struct Table<'a> {
-    memory: &'a Memory,
+pub struct Table {
+    memory: Memory,
     /// Made at the first insertion, which a small board never reaches.
-    stripes: OnceLock<Box<[Mutex<Stripe<'a>>]>>,
+    stripes: OnceLock<Box<[Mutex<Stripe>]>>,
     hasher: RandomState,
     full: AtomicBool,
 }
 
-impl<'a> Table<'a> {
-    pub fn new(memory: &'a Memory) -> Self {
+impl Table {
+    pub fn new(memory: Memory) -> Self {
         Self { memory, stripes: OnceLock::new(), hasher: RandomState::new(), full: false.into() }
+    }
+
+    /// Empties it, and gives its memory back.
+    pub fn clear(&mut self) {
+        *self = Self::new(self.memory.clone());
     }
 
     pub fn is_empty(&self) -> bool {

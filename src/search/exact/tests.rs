@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use super::bounded::bounded_dfs;
 use super::*;
+use crate::generate::{Generator, Recipe};
 use crate::position::{Moves, Opening, Position};
 use crate::puzzle::{Board, Direction, EdgeRule, Replay, verify};
-use crate::search::conclusion::Conclusion;
 use crate::search::lanes;
 use crate::search::options::Options;
 use crate::search::params::Params;
+use crate::search::step::Step;
 use crate::search::testing::with_task;
 use crate::search::trace::Trace;
 use crate::testing::{boards, levels, sparse_boards};
@@ -56,13 +57,14 @@ fn plain_tree(board: &Board, edge: EdgeRule, most: u64) -> Option<(u64, usize)> 
 }
 
 /// Runs rounds to the end. Gives the verdict, the nodes and the fewest blocks left.
-fn search(board: &Board, options: Options, cuts: Cuts) -> (Conclusion, u64, usize) {
-    with_task::<u128, _>(board, options, |task| {
-        let mut frontier = Frontier::new(task.openings.len());
-        let mut exact = Exact::new(task, &mut frontier);
+fn search(board: &Board, options: Options, cuts: Cuts) -> (Step<Exhausted>, u64, usize) {
+    // A deterministic search leaves the table's layers as they are given.
+    with_task::<u128, _>(board, options.deterministic(true), |task| {
+        let mut state = ExactState::new(task.openings.len(), task.memory);
+        let mut exact = Exact::new(task, &mut state);
         exact.goal.cuts = cuts;
-        let verdict = std::iter::repeat_with(|| exact.advance(u64::MAX).break_value());
-        (verdict.flatten().next().unwrap(), task.budget.nodes(), task.budget.left())
+        let mut steps = std::iter::repeat_with(|| exact.advance(u64::MAX).unwrap());
+        (steps.find(|step| *step != Step::Open).unwrap(), task.budget.nodes(), task.budget.left())
     })
 }
 
@@ -74,15 +76,12 @@ fn split_and_resumed_subproblems_cover_the_plain_tree() {
         for (params, threads) in [(&SCALAR, 1), (&SCALAR, 3), (&MIXED, 1), (&Params::FINE, 2)] {
             let options = Options { params, ..Options::new().edge(edge).threads(threads) };
             match search(&board, options, Cuts::default()) {
-                (Conclusion::Solved(answer), ..) => {
+                (Step::Solved(answer), ..) => {
                     assert_eq!(verify(&board, &answer, edge), Ok(()))
                 }
                 (verdict, nodes, left) => {
-                    assert_eq!(
-                        (verdict, left),
-                        (Conclusion::Unsolvable, fewest),
-                        "{board:?} {edge}"
-                    );
+                    assert!(matches!(verdict, Step::Proved(_)));
+                    assert_eq!(left, fewest, "{board:?} {edge}");
                     // The walk in lanes visits again what it had visited beyond its stop.
                     let has_visited_all =
                         if params.walk_blocks == 0 { nodes == tree } else { nodes >= tree };
@@ -163,11 +162,11 @@ fn the_table_saves_nodes_and_changes_no_count() {
         let count = |memory| {
             let options = Options::new().edge(edge).threads(1).memory_mib(memory).fine_grained();
             with_task::<u32, _>(&board, options, |task| {
-                let mut frontier = Frontier::new(task.openings.len());
-                let (mut exact, mut endings) = (Exact::new(task, &mut frontier), 0);
+                let mut state = ExactState::new(task.openings.len(), task.memory);
+                let (mut exact, mut endings) = (Exact::new(task, &mut state), 0);
                 let cuts = Cuts { table: usize::MAX, ..Cuts::default() };
                 exact.goal = Goal { enough: u128::MAX, cuts, ..exact.goal };
-                while exact.check_end().is_continue() {
+                while exact.check_end() == Ok(None) {
                     exact.round(u64::MAX);
                     endings += exact.endings().map(|found| found.count).sum::<u128>();
                 }
@@ -190,9 +189,10 @@ fn cuts_at_any_depth_keep_every_verdict() {
         let Some((tree, fewest)) = plain_tree(&board, edge, 5000) else { continue };
         let options = Options { params: &SCALAR, ..Options::new().edge(edge).threads(2) };
         let patience = [None, Some(2), Some(5), None, Some(1)][number % 5];
-        let cuts = Cuts { table: number % 11, analysis: number % 7, patience };
+        let cuts =
+            Cuts { table: number % 11, analysis: AnalysisCuts { layers: number % 7, patience } };
         let (verdict, nodes, _) = search(&board, options, cuts);
-        assert_eq!(verdict == Conclusion::Unsolvable, fewest > 0, "{board:?} {edge}");
+        assert_eq!(matches!(verdict, Step::Proved(_)), fewest > 0, "{board:?} {edge}");
         shortened += usize::from(fewest > 0 && nodes < tree);
     }
     assert!(shortened > 100, "only {shortened} proofs had a cut");
@@ -205,9 +205,10 @@ fn late_analyses_alone_shorten_proofs_and_keep_every_verdict() {
     for (number, (board, edge)) in boards.enumerate() {
         let Some((tree, fewest)) = plain_tree(&board, edge, 5000) else { continue };
         let options = Options { params: &SCALAR, ..Options::new().edge(edge).threads(2) };
-        let cuts = Cuts { patience: Some(1 + number as u64 % 4), ..Cuts::default() };
+        let analysis = AnalysisCuts { layers: 0, patience: Some(1 + number as u64 % 4) };
+        let cuts = Cuts { table: 0, analysis };
         let (verdict, nodes, _) = search(&board, options, cuts);
-        assert_eq!(verdict == Conclusion::Unsolvable, fewest > 0, "{board:?} {edge}");
+        assert_eq!(matches!(verdict, Step::Proved(_)), fewest > 0, "{board:?} {edge}");
         shortened += usize::from(fewest > 0 && nodes < tree);
         solved += usize::from(fewest == 0);
     }
@@ -219,9 +220,14 @@ fn the_estimate_is_exact_without_sampling_and_close_with_it() {
     let mut sampled = 0;
     for (board, edge) in boards(100, 14, 34) {
         let Some((tree, _)) = plain_tree(&board, edge, 30_000) else { continue };
-        with_task::<u32, _>(&board, Options::new().edge(edge), |task| {
-            let frontier = Frontier::new(task.openings.len());
-            let nodes = |most| estimate(task, &frontier, Cuts::default(), most, f64::MAX).work();
+        const ANY_WIDTH: Params = Params { population: 1..=usize::MAX, ..Params::DEFAULT };
+        let options = Options { params: &ANY_WIDTH, ..Options::new().edge(edge) };
+        with_task::<u32, _>(&board, options, |task| {
+            let (frontier, cuts) = (Frontier::new(task.openings.len()), AnalysisCuts::default());
+            let nodes = |width: usize| {
+                let samples = width.saturating_mul(board.blocks());
+                estimate(task, &frontier, cuts, samples, f64::MAX).work()
+            };
             assert_eq!(nodes(usize::MAX), tree, "{board:?} {edge}");
             assert!((tree / 2..=tree * 2).contains(&nodes(200)), "{board:?} {edge}");
             sampled += usize::from(nodes(200) != tree);
@@ -231,18 +237,34 @@ fn the_estimate_is_exact_without_sampling_and_close_with_it() {
 }
 
 #[test]
+fn trees_over_tall_piles_are_estimated_closely() {
+    let recipe = Recipe::ranged(8..=12, 8..=12, None).fill(0.14..=0.2).seed(9);
+    let mut errors = Vec::new();
+    for board in Generator::new(recipe).unwrap().take(160).map(|made| made.unwrap().board) {
+        let estimate = crate::search::log10_nodes(&board, EdgeRule::Clear);
+        if (4.5..6.0).contains(&estimate)
+            && let (Step::Proved(_), nodes, _) =
+                search(&board, Options::new().threads(1), Cuts::default())
+        {
+            errors.push((estimate - (nodes as f64).log10()).abs());
+        }
+    }
+    let mean = errors.iter().sum::<f64>() / errors.len() as f64;
+    assert!(errors.len() >= 15 && mean < 0.15, "{errors:?}");
+}
+
+#[test]
 fn analyses_grow_rarer_as_they_fail_and_commoner_as_they_succeed() {
     let board =
         crate::parse(include_str!("../../../tests/fixtures/endless.txt")).unwrap().remove(0);
     with_task::<u128, _>(&board, Options::new(), |task| {
-        let mut frontier = Frontier::new(task.openings.len());
-        let forecast = Forecast::new(task, &frontier, Some(10_000));
+        let mut state = ExactState::new(task.openings.len(), task.memory);
+        let forecast = Forecast::new(&Exact::new(task, &mut state), Some(10_000));
         let [failing, first, succeeding] = [(1 << 24, 0), (0, 0), (100_000, 1000)].map(|record| {
-            (frontier.analysis_work, frontier.refutations) = record;
-            forecast.cuts(task, &frontier)
+            (state.frontier.analysis_work, state.frontier.refutations) = record;
+            forecast.analysis_cuts(&Exact::new(task, &mut state))
         });
-        assert!(failing.analysis < first.analysis && first.analysis < succeeding.analysis);
+        assert!(failing.layers < first.layers && first.layers < succeeding.layers);
         assert!(failing.patience > first.patience && first.patience > succeeding.patience);
-        assert_eq!(failing.table, succeeding.table);
     });
 }

@@ -8,6 +8,7 @@ use super::bounded::bounded_dfs;
 use super::cuts::Cuts;
 use super::frontier::{Frame, Subproblem};
 use super::table::Table;
+use super::table_depth::TableUse;
 use crate::position::{Moves, Position, Undo, Word};
 use crate::puzzle::{Direction, Solution};
 use crate::search::analysis::Analysis;
@@ -41,6 +42,7 @@ pub struct Report {
     /// The part of that work that went to analyses, and the positions that they refuted.
     pub analysis_work: u64,
     pub refutations: u64,
+    pub table_use: TableUse,
     pub endings: Vec<Endings>,
     pub total: u128,
     /// A game that beats those of the rounds before, after the number of blocks that it leaves.
@@ -50,7 +52,7 @@ pub struct Report {
 /// What the workers of a round share.
 pub struct Round<'a, 'b, W: Word> {
     pub task: &'a Task<'b, W>,
-    pub table: &'a Table<'b>,
+    pub table: &'a Table,
     pub goal: Goal,
     /// The work for each subproblem.
     pub quota: u64,
@@ -148,18 +150,29 @@ impl<W: Word> Worker<W> {
         if self.position.blocks() == 0 {
             self.add_endings(1, round);
         }
+        self.note_visit(depth, round);
         if self.is_tabled(depth, round) && !round.table.is_empty() {
             self.make_key();
             // A list needs the moves, so it can skip only what has no ending.
             let stored = round.table.get(&self.key);
             if let Some(endings) = stored.filter(|&endings| endings == 0 || !round.goal.list) {
+                self.report.table_use.hits += 1;
                 self.add_endings(endings, round);
                 self.top().untried = 0;
                 return;
             }
         }
-        if round.goal.cuts.analyses(depth, &self.position, params) {
+        if round.goal.cuts.analysis.analyses(depth, &self.position, params) {
             self.refute(round);
+        }
+    }
+
+    /// Counts a visit towards the use of the table. Its last layer hands over to a bounded DFS.
+    fn note_visit(&mut self, depth: usize, Round { task, goal, .. }: &Round<W>) {
+        let table_use = &mut self.report.table_use;
+        table_use.visits += u64::from(depth < goal.cuts.table);
+        if depth + 1 == goal.cuts.table.max(1) {
+            table_use.handover_work += task.params.handover_work(self.position.blocks());
         }
     }
 
@@ -197,7 +210,7 @@ impl<W: Word> Worker<W> {
     fn search_below(&mut self, round: &Round<W>) {
         // The lanes are too fast, and too costly to stop, for an analysis to pay.
         let is_scalar = self.position.blocks() > round.task.params.walk_blocks;
-        let patience = round.goal.cuts.patience.filter(|_| is_scalar).unwrap_or(u64::MAX);
+        let patience = round.goal.cuts.analysis.patience.filter(|_| is_scalar).unwrap_or(u64::MAX);
         let allowed = patience.min(round.quota - self.report.work);
         let fewest_left = self.trace.fewest_left;
         self.trace.nodes_left = allowed;
@@ -207,6 +220,7 @@ impl<W: Word> Worker<W> {
         let nodes = allowed - self.trace.nodes_left;
         self.report.nodes += nodes;
         self.report.work += nodes;
+        self.report.table_use.nodes_below += nodes;
         if self.trace.fewest_left < fewest_left {
             self.note_path();
             self.best.1.extend(&self.trace.best);

@@ -11,14 +11,13 @@ use std::time::Instant;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::bound::Bound;
+use super::outcomes::{Exhausted, Outcomes, Swept};
 use super::roots::{Piles, Roots};
 use super::scratch::{Lists, SCRATCH};
 use super::sweep::{Attempt, Coverage, Narrowing};
 use crate::position::Opening;
 use crate::puzzle::Boards;
-use crate::search::conclusion::Status;
 use crate::search::options::{Limits, Options, Strategy};
-use crate::search::outcomes::Outcomes;
 
 /// Searches the boards that suit the lanes, and notes in `outcomes` all that it finds.
 pub fn search(
@@ -71,9 +70,11 @@ impl<const N: usize> Search<'_, N> {
         }
         for root in &self.roots.boards {
             let outcome = &mut self.outcomes[root.index];
-            outcome.is_out_of_nodes =
-                self.limits.max_nodes.is_some_and(|most| outcome.nodes >= most);
-            if outcome.status == Status::Unknown && !outcome.is_out_of_nodes {
+            if outcome.swept != Swept::Open {
+                continue;
+            } else if self.limits.max_nodes.is_some_and(|most| outcome.nodes >= most) {
+                outcome.swept = Swept::OutOfNodes;
+            } else {
                 self.outcomes.leave_openings(root.index, self.roots.openings(root));
             }
         }
@@ -88,7 +89,7 @@ impl<const N: usize> Search<'_, N> {
         let max_nodes = max_nodes.unwrap_or(u64::MAX);
         if board.open == 0 {
             // Every opening has been searched in full, and none has led to an answer.
-            outcome.status = Status::Unsolvable;
+            outcome.swept = Swept::Proved(Exhausted(()));
             return;
         } else if outcome.nodes >= max_nodes.min(self.options.params.lane_share)
             || timeout.is_some_and(|timeout| outcome.elapsed() >= timeout)
@@ -140,6 +141,7 @@ impl<const N: usize> Search<'_, N> {
                 continue;
             }
             outcome.nodes += nodes;
+            outcome.exact_nodes += if was_bounded { 0 } else { nodes };
             let best = sweep.best(number, attempt, outcome.moves.end);
             let (left, is_better) = (best.left, best.left < outcome.left);
             outcome.left = outcome.left.min(left);
@@ -149,7 +151,7 @@ impl<const N: usize> Search<'_, N> {
             }
             let (root, tree) = (attempt.root, attempt.tree);
             if left == 0 {
-                outcome.status = Status::Solved;
+                outcome.swept = Swept::Solved;
             } else if attempt.coverage == Coverage::Complete {
                 self.roots.boards[root].open &= !attempt.piles;
                 self.plan(simd, root, false);

@@ -121,6 +121,7 @@ impl Sweep {
         narrowing: Narrowing,
     ) -> usize {
         let bound = if let Narrowing::Bound(bound) = narrowing { Some(bound) } else { None };
+        debug_assert!(attempts.is_sorted_by(|a, b| a.blocks >= b.blocks));
         let top = attempts[0].blocks;
         self.reset::<N>(top, attempts.len());
         let least_left = attempts.iter().map(|attempt| attempt.nodes_left).min();

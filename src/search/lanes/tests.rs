@@ -12,7 +12,6 @@ use crate::generate::{Generator, Recipe, Rng};
 use crate::position::{Opening, Position, directions};
 use crate::puzzle::{Board, Boards, Direction, EdgeRule, MOST_BLOCKS, Replay, Solution, verify};
 use crate::search::options::Options;
-use crate::search::outcomes::Outcomes;
 use crate::search::params::Params;
 use crate::search::trace::Trace;
 use crate::search::{Status, plain};
@@ -65,7 +64,7 @@ fn searched(
     search(level, &batch, options, options.limits(), &mut outcomes);
     let result = |index: usize| {
         let (summary, (start, moves)) = (&outcomes[index], outcomes.game(index));
-        (summary.status, summary.nodes, summary.left, Solution::new(start, moves.into()))
+        (summary.status(), summary.nodes, summary.left, Solution::new(start, moves.into()))
     };
     (0..boards.len()).map(result).collect()
 }
@@ -222,7 +221,7 @@ fn more_small_boards_cost_no_more_allocations() {
                 outcomes.reset(&batch);
                 search(level, &batch, &options, options.limits(), &mut outcomes);
             });
-            assert!((0..count).all(|index| outcomes[index].status == Status::Solved));
+            assert!((0..count).all(|index| outcomes[index].status() == Status::Solved));
             counted.count_total
         };
         // The first batches make the thread's lists as long as they need to be.

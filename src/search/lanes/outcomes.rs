@@ -4,18 +4,16 @@ use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut, Range};
 use std::time::Duration;
 
-use super::analysis::{Reason, lone_piles, refute};
-use super::budget::Spent;
-use super::conclusion::{Conclusion, Limit, Status};
-use super::outcome::Outcome;
-use super::suspended::{Resumable, Suspended};
 use crate::position::Opening;
 use crate::puzzle::{BoardRef, Boards, Cell, Direction, EdgeRule, Solution};
+use crate::search::analysis::{Reason, explain, lone_piles};
+use crate::search::budget::Spent;
+use crate::search::status::Status;
 
 /// A search of so many nodes takes about ten times as long as the analysis.
 const NODES_FOR_ANALYSIS: u64 = 1 << 18;
 
-/// What is known of each board of a batch. One whose status is unknown is still *open*.
+/// What is known of each board of a batch.
 #[derive(Default)]
 pub struct Outcomes {
     summaries: Vec<Summary>,
@@ -25,12 +23,27 @@ pub struct Outcomes {
     openings: BTreeMap<usize, Vec<Opening>>,
 }
 
+/// Shows that the lanes have searched every opening of a board in full, without a win.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Exhausted(pub(super) ());
+
+/// How a board's sweeps have ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Swept {
+    /// Its search goes on with the other techniques.
+    Open,
+    Solved,
+    Proved(Exhausted),
+    OutOfNodes,
+}
+
 #[derive(Clone)]
 pub struct Summary {
-    pub status: Status,
+    pub(super) swept: Swept,
     pub nodes: u64,
+    /// The part of those that attempts without a bound have visited.
+    pub(super) exact_nodes: u64,
     pub nanos: u64,
-    pub is_out_of_nodes: bool,
     /// The fewest blocks that a game has left.
     pub left: usize,
     /// The best game that has been traced, as a start and places among the moves.
@@ -39,6 +52,20 @@ pub struct Summary {
 }
 
 impl Summary {
+    #[inline]
+    pub fn swept(&self) -> Swept {
+        self.swept
+    }
+
+    #[inline]
+    pub fn status(&self) -> Status {
+        match self.swept {
+            Swept::Solved => Status::Solved,
+            Swept::Proved(_) => Status::Unsolvable,
+            Swept::Open | Swept::OutOfNodes => Status::Unknown,
+        }
+    }
+
     pub fn elapsed(&self) -> Duration {
         Duration::from_nanos(self.nanos)
     }
@@ -50,18 +77,10 @@ impl Outcomes {
         let mut end = 0;
         self.summaries.clear();
         self.summaries.extend(boards.iter().map(|board| {
-            let status = if board.blocks == 0 { Status::Solved } else { Status::Unknown };
+            let swept = if board.blocks == 0 { Swept::Solved } else { Swept::Open };
             end += board.blocks;
             let (left, start) = (board.blocks, Cell::new(0, 0));
-            Summary {
-                status,
-                nodes: 0,
-                nanos: 0,
-                is_out_of_nodes: false,
-                left,
-                start,
-                moves: end..end,
-            }
+            Summary { swept, nodes: 0, exact_nodes: 0, nanos: 0, left, start, moves: end..end }
         }));
         self.moves.resize(end, Direction::Up);
         self.openings.clear();
@@ -82,39 +101,33 @@ impl Outcomes {
     /// than a small search, so after one of those, only lone piles are looked for.
     pub fn reason(&self, index: usize, board: BoardRef, edge: EdgeRule) -> (Reason, Vec<Cell>) {
         let refutation = match self[index].nodes {
-            NODES_FOR_ANALYSIS.. => refute(&board.to_board(), edge),
+            NODES_FOR_ANALYSIS.. => explain(&board.to_board(), edge),
             _ => Some((Reason::Stranded, lone_piles(board))).filter(|(_, cells)| !cells.is_empty()),
         };
         refutation.unwrap_or((Reason::Search, Vec::new()))
     }
 
-    /// The outcome of the `board` at `index`, or what its search needs to go on.
-    pub fn get(&self, index: usize, board: BoardRef, edge: EdgeRule) -> Resumable<Outcome> {
-        let (summary, (start, moves)) = (&self[index], self.game(index));
-        let game = Solution::new(start, moves.into());
-        let mut spent = Spent { elapsed: summary.elapsed(), nodes: summary.nodes, best: None };
-        if summary.status == Status::Solved {
-            return Ok(Outcome::new(Conclusion::Solved(game), spent, board.blocks, None));
-        }
-        if summary.status == Status::Unsolvable {
-            spent.best = Some((summary.left, game));
-            let whole = Some((&board.to_board(), edge));
-            return Ok(Outcome::new(Conclusion::Unsolvable, spent, board.blocks, whole));
-        }
-        spent.best = (!moves.is_empty()).then_some((summary.left, game));
-        if summary.is_out_of_nodes {
-            // The analysis would take far longer than a limit that the lanes can reach allows for.
-            let is_lost = board.piles.len() > 1 && !lone_piles(board).is_empty();
-            let conclusion = if is_lost { Conclusion::Unsolvable } else { Limit::Nodes.into() };
-            return Ok(Outcome::new(
-                conclusion,
-                spent,
-                board.blocks,
-                Some((&board.to_board(), edge)),
-            ));
-        }
-        let openings = self.openings.get(&index).cloned();
-        Err(Box::new(Suspended { spent, openings, ..Suspended::default() }))
+    /// A copy of a board's [`game`](Self::game).
+    pub fn solution(&self, index: usize) -> Solution {
+        let (start, moves) = self.game(index);
+        Solution::new(start, moves.into())
+    }
+
+    /// What the sweeps have spent on a board, and their best game unless that is its answer.
+    pub fn spent(&self, index: usize) -> Spent {
+        let summary @ &Summary { nodes, exact_nodes, left, .. } = &self[index];
+        let has_best = match summary.swept {
+            Swept::Solved => false,
+            Swept::Proved(_) => true,
+            Swept::Open | Swept::OutOfNodes => !summary.moves.is_empty(),
+        };
+        let best = has_best.then(|| (left, self.solution(index)));
+        Spent { elapsed: summary.elapsed(), nodes, exact_nodes, best }
+    }
+
+    /// The openings of an open board that are not proved lost, if the lanes have searched it.
+    pub fn openings(&self, index: usize) -> Option<Vec<Opening>> {
+        self.openings.get(&index).cloned()
     }
 }
 

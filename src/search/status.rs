@@ -1,7 +1,6 @@
-//! How a search ends.
+//! What a result says of a board, and what stopped a search.
 
 use crate::named::named;
-use crate::puzzle::Solution;
 
 /// The verdict on one board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,19 +38,3 @@ pub enum Limit {
 }
 
 named!(Limit { Timeout => "timeout", Nodes => "nodes", Memory => "memory", Cancelled => "cancelled" });
-
-/// How a search ends.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Conclusion {
-    Solved(Solution),
-    Unsolvable,
-    Stopped(Limit),
-    /// It will go on later. No outcome has this.
-    Suspended,
-}
-
-impl From<Limit> for Conclusion {
-    fn from(limit: Limit) -> Self {
-        Self::Stopped(limit)
-    }
-}
