@@ -80,6 +80,27 @@ proofs() {
     bench "$work/proofs" --runs 1 --timeout 1 --strategy auto,dfs | pivot "$decided"
 }
 
+estimates() {
+    printf '| Tallest pile | Boards | Median error | 1 in 20 is below | 1 in 20 is above |\n|---|---:|---:|---:|---:|\n'
+    local tallest
+    for tallest in 9 26; do
+        generate --size 8x8..16x16 --fill 0.07..0.16 --max-pile "$tallest" --count 500 > "$work/letters"
+        pusher inspect "$work/letters" --quiet --format csv | awk -F, '
+            NR == 1 { for (at = 1; at <= NF; at++) column[$at] = at; next }
+            $column["blocks"] > 64 && $column["log10_nodes"] < 8 { print $column["index"] }' > "$work/chosen"
+        pusher convert "$work/letters" --index "@$work/chosen" |
+            { pusher solve --quiet --format csv --with hardness --strategy dfs --deterministic --max-nodes 100000000 || (($? != 2)); } |
+            awk -F, '
+                NR == 1 { for (at = 1; at <= NF; at++) column[$at] = at; next }
+                $column["reason"] == "search" && $column["nodes"] >= 1e4 {
+                    print $column["log10_nodes"] - log($column["nodes"]) / log(10)
+                }' | sort -g > "$work/errors"
+        awk -v tallest="$tallest" -v median="$(tr -d - < "$work/errors" | sort -g | awk '{ all[NR] = $1 } END { print all[int(NR / 2)] }')" '
+            { all[NR] = $1 }
+            END { printf "| %d | %d | %.2f | %+.2f | %+.2f |\n", tallest, NR, median, all[int(NR / 20) + 1], all[NR - int(NR / 20)] }' "$work/errors"
+    done
+}
+
 speed() {
     SCALE=20 PUSHER=pusher scripts/make-data.sh "$work/data"
     bench "$work/data/speed" --runs 5 --solver baseline --name 'plain DFS' |
@@ -216,7 +237,7 @@ stored() {
     while read -r name; do echo "| $name |$(cat "$work/row-$name")"; done < "$work/rows"
 }
 
-(($#)) || set -- ladder forward varied scattered contest proofs speed threads pipeline dataset memory stored
+(($#)) || set -- ladder forward varied scattered contest proofs estimates speed threads pipeline dataset memory stored
 for section; do
     grep -q "^<!-- $section -->" docs/performance.md || { echo "no such section: $section" >&2; exit 2; }
     "$section" | tee "$work/table"
