@@ -144,9 +144,9 @@ params! {
     /// The layers from one that is analysed to the next. One move changes little.
     analysis_stride: usize = 2;
     /// The table is taken as deep as if it ended at least this share of the visits.
-    least_hit_rate: f64 = 0.02, fine 64.0;
+    least_hit_rate: f64 = 0.05, fine 64.0;
     /// With so many hits, the exact search gets as much time as the beam, whatever its forecast.
-    high_hit_rate: f64 = 0.05;
+    high_hit_rate: f64 = 0.08;
     /// The positions that an estimate keeps in a layer.
     population: std::ops::RangeInclusive<usize> = 8..=4096, fine 2..=4;
     /// The positions that an estimate samples in all layers together, at the least.

@@ -200,7 +200,7 @@ fn exact_turn<W: Word>(
 ) -> Phase {
     let (done, odds) = (exact.work(), task.params.exact_odds);
     let reach = reach(task, guided_work, done + guided_work);
-    if forecast.is_some_and(|forecast| forecast.update(exact, done + guided_work, reach) <= reach) {
+    if forecast.is_some_and(|forecast| forecast.is_within(exact, done + guided_work, reach)) {
         Phase::Proof { until: done.saturating_add(guided_work.saturating_mul(odds)) }
     } else if exact.has_many_transpositions() {
         // The forecast knows nothing of the table, and so may be many times too high.

@@ -43,19 +43,27 @@ impl Forecast {
     /// Estimates again, at a small share of the work `spent` on the board. Gives the work that is left,
     /// or just some number above `ceiling` if that is more.
     pub fn update<W: Word>(&mut self, exact: &Exact<W>, spent: u64, ceiling: u64) -> u64 {
-        let (task, cuts) = (exact.task, self.analysis_cuts(exact));
-        let params = task.params;
-        let estimate_for = |work: u64| {
-            let samples = ((work / params.work_per_sample) as usize).max(params.least_samples);
-            // An analysis costs as much as some thousand nodes, on each of a few layers.
-            let samples = if cuts.layers > 0 { samples / 64 } else { samples };
-            estimate(task, exact.frontier(), cuts, samples, ceiling as f64).work()
-        };
-        let mut left = estimate_for(spent);
-        // A small sample is mostly too low. If much work may be staked on it, a larger one is taken.
-        if (2 * spent..=ceiling.min(spent * params.exact_odds)).contains(&left) {
-            left = estimate_for(left.min(8 * spent));
+        self.update_by(exact, spent, spent, ceiling)
+    }
+
+    /// Estimates again, and gives whether the work that is left is within `reach`.
+    pub fn is_within<W: Word>(&mut self, exact: &Exact<W>, spent: u64, reach: u64) -> bool {
+        let mut left = self.update(exact, spent, reach);
+        // A small sample is mostly too low. Before much work is staked on it, a larger one is taken.
+        if (2 * spent..=reach).contains(&left) {
+            left = self.update_by(exact, left.min(8 * spent), spent, reach);
         }
+        left <= reach
+    }
+
+    /// [`Self::update`] with a sample that is in proportion to some other `work`.
+    fn update_by<W: Word>(&mut self, exact: &Exact<W>, work: u64, spent: u64, ceiling: u64) -> u64 {
+        let (task, cuts) = (exact.task, self.analysis_cuts(exact));
+        let samples =
+            ((work / task.params.work_per_sample) as usize).max(task.params.least_samples);
+        // An analysis costs as much as some thousand nodes, on each of a few layers.
+        let samples = if cuts.layers > 0 { samples / 64 } else { samples };
+        let left = estimate(task, exact.frontier(), cuts, samples, ceiling as f64).work();
         self.due = exact.work() + (left / 2).clamp(spent / 8, spent);
         self.total = (left <= ceiling).then(|| exact.work() + left);
         left
