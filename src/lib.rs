@@ -41,6 +41,7 @@ mod puzzle;
 pub mod render;
 mod results;
 mod search;
+mod simd;
 mod stored;
 pub mod stress;
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! Seeded boards for the unit tests.
 
-use fearless_simd::Level;
-
 use crate::generate::{Attempt, Kind, Recipe, Rng};
 use crate::puzzle::{Board, EdgeRule};
 
@@ -50,16 +48,6 @@ fn winding_path(blocks: usize, rng: &mut Rng) -> Board {
         piles[at[0] * 127 + at[1]] += 1;
     }
     Board::new(127, 127, piles).unwrap()
-}
-
-/// Every set of SIMD instructions that this CPU has.
-pub fn levels() -> Vec<Level> {
-    let best = Level::new();
-    #[cfg(target_arch = "x86_64")]
-    let lesser = [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
-    #[cfg(not(target_arch = "x86_64"))]
-    let lesser = [None];
-    [best, Level::baseline()].into_iter().chain(lesser.into_iter().flatten()).collect()
 }
 
 pub fn under_each_rule(

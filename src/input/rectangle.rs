@@ -1,8 +1,9 @@
 //! Reads rows that stand at even distances in a text, as every format writes them.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{prelude::*, u8x64};
 
 use crate::puzzle::{Board, Boards, Pile};
+use crate::simd::{Level, dispatch};
 
 /// Where the cells of a board are in its text.
 #[derive(Clone, Copy)]
@@ -58,7 +59,8 @@ impl Rectangle {
     /// blocks. There must be no cell between its rows.
     #[inline]
     pub fn read(self, text: &[u8], boards: &mut Boards) -> bool {
-        let (cells, blocks) = dispatch!(Level::new(), simd => self.read_piles(simd, text, boards));
+        let (cells, blocks) =
+            dispatch!(Level::new(), simd => self.read_piles(simd.0, text, boards));
         let is_board = cells == self.width * self.height && blocks <= Board::MAX_BLOCKS;
         if is_board {
             boards.finish_board(self.width, self.height, blocks);

@@ -1,11 +1,10 @@
 //! What is to be said of one solver on one board.
 
-use fearless_simd::Level;
-
 use crate::input::Batch;
 use crate::puzzle::{EdgeRule, Solution, VerifyError, first_wrong, verify};
 use crate::results::{Answer, Read};
 use crate::search::{Outcome, Status};
+use crate::simd::Level;
 
 /// What a solver achieved on one board, from the best to the worst.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,9 +1,9 @@
-//! Replays 32 answers at a time, one in each lane of a SIMD vector.
+//! Replays many answers at a time, one in each lane of a SIMD vector.
 //!
 //! One by one, replays would take a quarter of a small board's time. This shares no code with the
 //! search and keeps a board in another way, so a fault in one does not hide in the other.
 
-use fearless_simd::{Level, dispatch, i8x32, mask8x32, prelude::*};
+use fearless_simd::prelude::*;
 
 use super::batch::BoardRef;
 use super::board::Cell;
@@ -11,15 +11,15 @@ use super::direction::Direction;
 use super::edge::EdgeRule;
 use super::replay::verify;
 use super::solution::Solution;
+use crate::simd::{Lanes, Level, Parts, Vector, dispatch};
 
-const LANES: usize = 32;
 /// The most blocks of a board that a lane takes. Others are left to the plain rules.
 pub const MOST_BLOCKS: usize = 64;
 /// Pads the moves of a shorter answer.
 const NO_MOVE: i8 = 4;
 
 /// A number for each answer. Rows, columns and their differences all fit.
-type Numbers = [i8; LANES];
+type Numbers<V> = <V as SimdInt<<V as Parts>::Simd>>::Signed;
 
 /// A board, with a start and moves that are said to clear it.
 pub type GameRef<'a> = (BoardRef<'a>, Cell, &'a [Direction]);
@@ -28,15 +28,24 @@ pub type GameRef<'a> = (BoardRef<'a>, Cell, &'a [Direction]);
 pub fn first_wrong<'a>(
     level: Level,
     edge: EdgeRule,
+    answers: impl Iterator<Item = GameRef<'a>>,
+) -> Option<usize> {
+    dispatch!(level, simd => first_wrong_with(simd, edge, answers))
+}
+
+#[inline(always)]
+fn first_wrong_with<'a, V: Vector>(
+    simd: Lanes<V>,
+    edge: EdgeRule,
     mut answers: impl Iterator<Item = GameRef<'a>>,
 ) -> Option<usize> {
-    for first in (0..).step_by(LANES) {
-        let mut games = Games::new();
-        answers.by_ref().take(LANES).for_each(|answer| games.push(answer, edge));
-        let wrong = dispatch!(level, simd => games.replay(simd, edge).to_bitmask()) | games.refused;
+    for first in (0..).step_by(V::LEN) {
+        let mut games = Games::new(simd);
+        answers.by_ref().take(V::LEN).for_each(|answer| games.push(answer, edge));
+        let wrong = games.replay(edge).to_bitmask() | games.refused;
         if wrong != 0 {
             return Some(first + wrong.trailing_zeros() as usize);
-        } else if games.count < LANES {
+        } else if games.count < V::LEN {
             break;
         }
     }
@@ -44,28 +53,30 @@ pub fn first_wrong<'a>(
 }
 
 /// Up to a vector of answers. A lane without one has no pile and no move, and so is right.
-struct Games {
+struct Games<V: Vector> {
     count: usize,
     /// Rows and columns.
-    start: [Numbers; 2],
-    last: [Numbers; 2],
+    start: [Numbers<V>; 2],
+    last: [Numbers<V>; 2],
     /// Each pile's row, column and height. Piles that merge stay apart, and share a cell.
-    piles: [[Numbers; 3]; MOST_BLOCKS],
-    moves: [Numbers; MOST_BLOCKS],
+    piles: [[Numbers<V>; 3]; MOST_BLOCKS],
+    moves: [Numbers<V>; MOST_BLOCKS],
     most_piles: usize,
     most_moves: usize,
     /// A bit for each answer that is known to be wrong without a replay.
     refused: u64,
 }
 
-impl Games {
-    fn new() -> Self {
+impl<V: Vector> Games<V> {
+    #[inline(always)]
+    fn new(simd: Lanes<V>) -> Self {
+        let zero = simd.splat(0).cast_signed();
         Self {
             count: 0,
-            start: [[0; _]; _],
-            last: [[0; _]; _],
-            piles: [[[0; _]; _]; _],
-            moves: [[NO_MOVE; _]; _],
+            start: [zero; _],
+            last: [zero; _],
+            piles: [[zero; _]; _],
+            moves: [zero + NO_MOVE; _],
             most_piles: 0,
             most_moves: 0,
             refused: 0,
@@ -74,7 +85,7 @@ impl Games {
 
     #[inline]
     fn push(&mut self, (board, start, moves): GameRef, edge: EdgeRule) {
-        let lane = self.count % LANES;
+        let lane = self.count % V::LEN;
         self.count += 1;
         if board.blocks > MOST_BLOCKS {
             let replayed = verify(&board.to_board(), &Solution::new(start, moves.into()), edge);
@@ -98,20 +109,19 @@ impl Games {
 
     /// Gives the lanes whose answer is wrong.
     #[inline(always)]
-    fn replay<S: Simd>(&mut self, simd: S, edge: EdgeRule) -> mask8x32<S> {
+    fn replay(&mut self, edge: EdgeRule) -> V::Mask {
         let piles = &mut self.piles[..self.most_piles];
-        let (mut pusher, last) = (load(simd, &self.start), load(simd, &self.last));
-        let mut is_wrong = mask8x32::splat(simd, false);
+        let (mut pusher, last) = (self.start, self.last);
+        let mut is_wrong = V::Mask::splat(pusher[0].token(), false);
         for pile in piles.iter() {
-            let [row, col, height] = load(simd, pile);
+            let [row, col, height] = *pile;
             is_wrong |= row.simd_eq(pusher[0]) & col.simd_eq(pusher[1]) & height.simd_gt(0);
         }
-        for directions in &self.moves[..self.most_moves] {
-            is_wrong |=
-                play(edge, i8x32::load_array_ref(simd, directions), last, &mut pusher, piles);
+        for &directions in &self.moves[..self.most_moves] {
+            is_wrong |= play::<V>(edge, directions, last, &mut pusher, piles);
         }
         for pile in piles.iter() {
-            is_wrong |= load(simd, pile)[2].simd_gt(0);
+            is_wrong |= pile[2].simd_gt(0);
         }
         is_wrong
     }
@@ -119,21 +129,21 @@ impl Games {
 
 /// Plays a move in each lane, and gives those in which it is illegal.
 #[inline(always)]
-fn play<S: Simd>(
+fn play<V: Vector>(
     edge: EdgeRule,
-    direction: i8x32<S>,
-    last: [i8x32<S>; 2],
-    pusher: &mut [i8x32<S>; 2],
-    piles: &mut [[Numbers; 3]],
-) -> mask8x32<S> {
-    let simd = direction.simd;
+    direction: Numbers<V>,
+    last: [Numbers<V>; 2],
+    pusher: &mut [Numbers<V>; 2],
+    piles: &mut [[Numbers<V>; 3]],
+) -> V::Mask {
+    let simd = direction.token();
     let (moves, is_vertical) = (direction.simd_lt(NO_MOVE), direction.simd_lt(2));
     let is_backwards = (direction & 1).simd_eq(0);
 
     // The steps to the nearest pile that way. Those behind come out negative, and so count as far.
-    let mut nearest = i8x32::splat(simd, -1).cast_unsigned();
+    let mut nearest = V::splat(simd, u8::MAX);
     for pile in piles.iter() {
-        let [row, col, height] = load(simd, pile);
+        let [row, col, height] = *pile;
         let (down, right) = (row - pusher[0], col - pusher[1]);
         let (along, across) = (is_vertical.select(down, right), is_vertical.select(right, down));
         let is_in_line = across.simd_eq(0) & height.simd_gt(0);
@@ -148,32 +158,23 @@ fn play<S: Simd>(
     let border = is_vertical.select(last[0], last[1]) & !is_backwards.to_vector();
     let is_at_border = is_vertical.select(hit[0], hit[1]).simd_eq(border);
     let onwards = step & !is_at_border.to_vector();
-    let falls = is_at_border & mask8x32::splat(simd, edge == EdgeRule::Clear);
+    let falls = is_at_border & V::Mask::splat(simd, edge == EdgeRule::Clear);
 
-    let mut has_lost_one = mask8x32::splat(simd, false);
-    let mut has_rest = mask8x32::splat(simd, false);
+    let mut has_lost_one = V::Mask::splat(simd, false);
+    let mut has_rest = V::Mask::splat(simd, false);
     for pile in piles {
-        let [row, col, height] = load(simd, pile);
+        let [row, col, height] = *pile;
         let is_hit = moves & row.simd_eq(hit[0]) & col.simd_eq(hit[1]) & height.simd_gt(0);
         let height =
             (height + (is_hit & !has_lost_one).to_vector()) & !(is_hit & falls).to_vector();
         has_lost_one |= is_hit;
         has_rest |= is_hit & height.simd_gt(0);
         let shift = onwards & is_hit.to_vector();
-        *pile = [(row + (shift & axes[0])).into(), (col + (shift & axes[1])).into(), height.into()];
+        *pile = [row + (shift & axes[0]), col + (shift & axes[1]), height];
     }
 
     let spills = has_rest & is_at_border;
     let back = step & spills.to_vector();
     *pusher = [hit[0] - (back & axes[0]), hit[1] - (back & axes[1])];
-    moves & nearest.simd_lt(2) | spills & mask8x32::splat(simd, edge == EdgeRule::Forbid)
-}
-
-#[inline(always)]
-fn load<S: Simd, const N: usize>(simd: S, numbers: &[Numbers; N]) -> [i8x32<S>; N] {
-    let mut vectors = [i8x32::splat(simd, 0); N];
-    for (vector, numbers) in vectors.iter_mut().zip(numbers) {
-        *vector = i8x32::load_array_ref(simd, numbers);
-    }
-    vectors
+    moves & nearest.simd_lt(2) | spills & V::Mask::splat(simd, edge == EdgeRule::Forbid)
 }

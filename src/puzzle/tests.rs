@@ -3,7 +3,8 @@ use super::*;
 use crate::generate::Rng;
 use crate::puzzle::{Board, Boards, Solution, verify};
 use crate::search::plain;
-use crate::testing::{boards, levels};
+use crate::simd::Level;
+use crate::testing::boards;
 
 /// An answer, or one with a single slip.
 fn perturbed(answer: &Solution, rng: &mut Rng) -> Solution {
@@ -35,7 +36,7 @@ fn it_accepts_exactly_what_the_plain_rules_do() {
     let batch = Boards::from_iter(games.iter().map(|(board, _)| board));
     let answer = |at: usize| (batch.get(at), games[at].1.start(), games[at].1.moves());
     for (level, &edge) in
-        levels().into_iter().flat_map(|level| EdgeRule::ALL.iter().map(move |it| (level, it)))
+        Level::all().into_iter().flat_map(|level| EdgeRule::ALL.iter().map(move |it| (level, it)))
     {
         let (right, wrong): (Vec<_>, Vec<_>) =
             (0..games.len()).partition(|&at| verify(&games[at].0, &games[at].1, edge).is_ok());

@@ -1,7 +1,5 @@
 //! What can be said of any board in a few milliseconds, however hard it is.
 
-use fearless_simd::Level;
-
 use super::analysis::{Analysis, Reason, explain};
 use super::budget::{Budget, Spent};
 use super::exact::{AnalysisCuts, Frontier, estimate};
@@ -51,7 +49,7 @@ pub fn inspect_all(boards: &Boards, edge: EdgeRule) -> Vec<Inspection> {
     let options = Options::new().edge(edge).max_nodes(SHORT_SEARCH);
     let mut outcomes = Outcomes::default();
     outcomes.reset(boards);
-    lanes::search(Level::new(), boards, &options, options.limits(), &mut outcomes);
+    lanes::search(boards, &options, options.limits(), &mut outcomes);
     let inspect = |((at, board), log10_nodes): ((usize, BoardRef), f64)| {
         let is_solved = outcomes[at].status() == Status::Solved && board.blocks > 0;
         let (reason, cells) =

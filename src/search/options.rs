@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::params::Params;
 use crate::named::named;
 use crate::puzzle::EdgeRule;
+use crate::simd::Level;
 use crate::threads::thread_count;
 
 /// Each thread keeps tables outside the memory that searches reserve, so the limit caps the threads.
@@ -110,6 +111,7 @@ pub struct Options {
     pub(crate) deterministic: bool,
     pub(crate) cancel: Cancel,
     pub(crate) params: &'static Params,
+    pub(crate) level: Level,
 }
 
 impl Default for Options {
@@ -124,6 +126,7 @@ impl Default for Options {
             deterministic: false,
             cancel: Cancel::new(),
             params: &Params::DEFAULT,
+            level: Level::new(),
         }
     }
 }

@@ -4,8 +4,6 @@
 //! 2. [`search`] takes a board that is still open through its [`Phase`]s, a step at a time.
 //! 3. If a limit ends either, the analysis has the last word.
 
-use fearless_simd::Level;
-
 use super::analysis::{Analysis, Finding, refute_lone_piles};
 use super::beam::{Beam, BeamState, BestFirst};
 use super::budget::Budget;
@@ -52,7 +50,7 @@ pub struct State {
 pub fn sweep(boards: &Boards, options: &Options, limits: Limits, outcomes: &mut Outcomes) {
     outcomes.reset(boards);
     if options.strategy != Strategy::Beam {
-        lanes::search(Level::new(), boards, options, limits, outcomes);
+        lanes::search(boards, options, limits, outcomes);
     }
 }
 

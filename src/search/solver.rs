@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use fearless_simd::Level;
-
 use super::budget::{Budget, Spent};
 use super::call::Call;
 use super::count::{Count, CountOptions, Counter};
@@ -162,7 +160,7 @@ impl Solver {
 
     /// The way into the search: decides the boards that lanes can, and leaves the others open.
     pub(crate) fn solve_batch(&self, boards: &Boards, limits: Limits, outcomes: &mut Outcomes) {
-        let (edge, level) = (self.options().edge, Level::new());
+        let (edge, level) = (self.options().edge, self.options().level);
         schedule::sweep(boards, self.options(), limits, outcomes);
         let mut answers = boards.iter().enumerate().filter_map(|(index, board)| {
             let (start, moves) = outcomes.game(index);

@@ -7,6 +7,7 @@ use super::options::Options;
 use super::params::Params;
 use super::pool::ThreadPool;
 use crate::position::{Opening, Position, Word};
+use crate::simd::Level;
 
 /// What all the boards of one solver share.
 #[derive(Debug)]
@@ -37,6 +38,7 @@ pub struct Task<'a, W: Word> {
     pub memory: &'a Memory,
     pub params: &'static Params,
     pub deterministic: bool,
+    pub level: Level,
 }
 
 impl<'a, W: Word> Task<'a, W> {
@@ -58,6 +60,7 @@ impl<'a, W: Word> Task<'a, W> {
             memory,
             params: options.params,
             deterministic: options.deterministic,
+            level: options.level,
         }
     }
 

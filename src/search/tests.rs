@@ -5,6 +5,7 @@ use super::beam::BestFirst;
 use super::testing::with_task;
 use super::*;
 use crate::puzzle::EdgeRule;
+use crate::simd::Level;
 use crate::testing::boards;
 
 fn expected(board: &crate::Board, edge: EdgeRule) -> Status {
@@ -77,6 +78,30 @@ fn split_work_gives_the_same_answers_on_any_number_of_threads() {
             assert_eq!(one.verdict, many.verdict, "{board:?} {edge} {strategy}");
         }
     }
+}
+
+#[test]
+fn answers_counts_and_tree_sizes_are_the_same_at_every_level_and_width() {
+    use crate::corpus::Run;
+    use crate::format::{Reader, ResultFormat};
+    use crate::generate::{Generator, Recipe};
+
+    // The largest go on from their sweeps to best-first search and the walk in lanes.
+    let made = Generator::new(Recipe::ranged(8..=20, 8..=20, 6..=46).seed(3)).unwrap().take(60);
+    let boards: Vec<_> = made.map(|made| made.unwrap().board).collect();
+    let text: String =
+        boards.iter().map(|board| board.rows().collect::<Vec<_>>().join(",") + "\n").collect();
+    let small = crate::puzzle::Boards::from_iter(boards.iter().filter(|it| it.blocks() < 26));
+    let results = |level| {
+        let options = Options { level, ..Options::new().deterministic(true) };
+        let (records, mut printed) =
+            (Reader::new("boards", std::io::Cursor::new(text.clone()), None), Vec::new());
+        Run::new(options.clone()).write(records, ResultFormat::Judge, &mut printed).unwrap();
+        (printed, lanes::wins(&small, &options), lanes::tree_sizes(&small, &options))
+    };
+    let expected = results(Level::new());
+    assert!(!expected.0.contains(&b'-') && expected.1.iter().flatten().count() > 20);
+    assert!(Level::all().into_iter().all(|level| results(level) == expected));
 }
 
 #[test]

@@ -3,8 +3,6 @@
 use std::collections::VecDeque;
 use std::io;
 
-use fearless_simd::Level;
-
 use super::checkpoint::hashes;
 use super::lookup::Lookup;
 use super::matcher::Matcher;
@@ -14,6 +12,7 @@ use crate::input::{Batch, Input, InputError, Reader, Record, Shard};
 use crate::puzzle::{EdgeRule, first_wrong};
 use crate::results::Answer;
 use crate::search::Status;
+use crate::simd::Level;
 
 /// What must agree between results and their boards, beside the log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

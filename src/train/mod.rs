@@ -11,12 +11,12 @@ mod sharing;
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use crate::generate::Rng;
 pub use crate::search::eval::aim::Aim;
 use crate::search::eval::network::Network;
+use crate::simd::{Level, dispatch};
 use imitation::Imitation;
 use model::{Gradient, Weights};
 use optimiser::{Optimiser, add};
@@ -51,8 +51,8 @@ pub fn train(aim: Aim, seed: u64, updates: usize) -> Vec<u8> {
         shards.par_iter_mut().for_each(|Shard { rng, imitation, gradient }| {
             gradient.sums.floats().fill(0.0);
             dispatch!(Level::new(), simd => match aim {
-                Aim::Any => self_play::play(simd, rng, weights, gradient),
-                _ => imitation.play(simd, aim, rng, weights, gradient),
+                Aim::Any => self_play::play(simd.0, rng, weights, gradient),
+                _ => imitation.play(simd.0, aim, rng, weights, gradient),
             });
         });
         let (first, others) = shards.split_first_mut().expect("there are shards");

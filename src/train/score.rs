@@ -7,18 +7,18 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::samples;
 use crate::generate::{Recipe, Rng};
 use crate::puzzle::{Board, Boards, EdgeRule, MOST_BLOCKS};
-use crate::search::lanes::cells::{HALF, LANES, NARROW, WIDE, planes_for};
+use crate::search::lanes::cells::{NARROW, WIDE, planes_for};
 use crate::search::lanes::layer::{At, Layer, MARGIN};
 use crate::search::lanes::move_list::MoveList;
 use crate::search::lanes::play::play;
 use crate::search::lanes::roots::Roots;
 use crate::search::lanes::score::{FEATURES, PILE_FEATURES, View};
+use crate::simd::{BLOCK, Level, dispatch};
 
 /// The moves that the beam keeps in a layer.
 const WIDTH: usize = 1024;
@@ -33,7 +33,7 @@ const WIDEST_NEED: f32 = 1e4;
 const SCALE: f32 = 12.0;
 
 /// A table for each feature, end to end.
-type Floats = [f32; FEATURES * HALF];
+type Floats = [f32; FEATURES * BLOCK];
 
 /// A move that the beam has considered.
 struct Candidate {
@@ -71,7 +71,7 @@ pub fn train_score(seed: u64, updates: u64) -> Vec<u8> {
             *weight -= rate * slope / squares.sqrt();
         }
     }
-    weights.chunks(HALF).flat_map(quantised).collect()
+    weights.chunks(BLOCK).flat_map(quantised).collect()
 }
 
 /// Every move has one weight of each table, so a table may be shifted to start from 0.
@@ -109,20 +109,21 @@ fn search_with<const N: usize>(
     layers.iter_mut().for_each(|layer| layer.blocks.reserve::<N>(board.blocks()));
     dispatch!(level, simd => roots.enter_all(At(simd, 0), root, &mut layers[0], [&mut ways, &mut [0; W]]));
 
+    let lanes = dispatch!(level, simd => simd.count());
     let mut choices = Vec::new();
     let mut path_costs = vec![0.0; root.piles.len()];
     for blocks in (1..=board.blocks()).rev() {
         let mut candidates = Vec::new();
-        for first in (0..path_costs.len()).step_by(LANES) {
+        for first in (0..path_costs.len()).step_by(lanes) {
             let (tables, features) = dispatch!(level, simd => if choices.is_empty() {
-                let features = roots.survey(simd, edge, root, first).1.map(Into::into);
+                let features = roots.survey(simd, edge, root, first).1.map(|it| it.to_vec());
                 (0..PILE_FEATURES, [0; 4].map(|_| features.to_vec()))
             } else {
                 let view = View::new::<N, W>(At(simd, first), blocks, &layers[0], &ways);
                 let all = |way| view.of_position().into_iter().chain(view.of_move(way));
-                (PILE_FEATURES..FEATURES, [0, 1, 2, 3].map(|way| all(way).map(Into::into).collect()))
+                (PILE_FEATURES..FEATURES, [0, 1, 2, 3].map(|way| all(way).map(|it| it.to_vec()).collect()))
             });
-            for lane in first..path_costs.len().min(first + LANES) {
+            for lane in first..path_costs.len().min(first + lanes) {
                 for direction in (0..4).filter(|direction| ways[lane] >> direction & 1 == 1) {
                     let places = places(tables.clone(), &features[direction], lane - first);
                     let cost = path_costs[lane]
@@ -151,8 +152,8 @@ fn search_with<const N: usize>(
     Some(choices)
 }
 
-fn places(tables: Range<usize>, features: &[[u8; LANES]], lane: usize) -> Vec<u8> {
-    tables.zip(features).map(|(table, values)| (table * HALF) as u8 + values[lane]).collect()
+fn places(tables: Range<usize>, features: &[Vec<u8>], lane: usize) -> Vec<u8> {
+    tables.zip(features).map(|(table, values)| (table * BLOCK) as u8 + values[lane]).collect()
 }
 
 /// The places of the candidates that the beam keeps, in order, unless there are none.

@@ -1,5 +1,3 @@
-use fearless_simd::{Level, dispatch};
-
 use super::model::{Gradient, Weights};
 use super::{Aim, samples, train, train_score};
 use crate::generate::Rng;
@@ -8,10 +6,11 @@ use crate::puzzle::{Board, Cell, EdgeRule};
 use crate::search::eval::Evaluator;
 use crate::search::eval::fixed_point::SCORE_ONE;
 use crate::search::eval::network::Network;
+use crate::simd::{Level, dispatch};
 
 fn score(network: &Network, position: &Position<u64>) -> i32 {
     let mut evaluator = Evaluator::new(network, position);
-    dispatch!(Level::new(), simd => evaluator.score(simd, position, position.blocks()))
+    dispatch!(Level::new(), simd => evaluator.score(simd.0, position, position.blocks()))
 }
 
 #[test]

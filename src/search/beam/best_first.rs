@@ -8,8 +8,6 @@
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use fearless_simd::Level;
-
 use super::cursor::{Cursor, Layer};
 use super::expansion::Candidates;
 use super::paths::{Leaf, PathArena, SEGMENT, Segment};
@@ -126,7 +124,8 @@ impl<W: Word> BestFirst<'_, W> {
         self.trace.nodes_left = nodes;
         let position = self.cursor.visit(leaf, layer);
         let bound = Some(self.task.params.ending_bound);
-        let untried = lanes::dfs(Level::new(), position, position.moves(), bound, &mut self.trace);
+        let untried =
+            lanes::dfs(self.task.level, position, position.moves(), bound, &mut self.trace);
         self.task.budget.spend(nodes - self.trace.nodes_left);
         self.work += nodes - self.trace.nodes_left;
         if self.trace.fewest_left < fewest_left {

@@ -1,6 +1,6 @@
 //! One thread's position, walked from leaf to leaf with apply and undo.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::expansion::{Candidates, Expansion};
 use super::guidance::{Guidance, Scorer};
@@ -14,6 +14,7 @@ use crate::search::eval::moves::{Trail, TrailUndo};
 use crate::search::eval::network::Network;
 use crate::search::params::Params;
 use crate::search::task::Task;
+use crate::simd::{Level, dispatch};
 
 const NOWHERE: Segment = Segment { moves: 0, before: u32::MAX };
 
@@ -87,10 +88,9 @@ impl<W: Word> Cursor<W> {
     ///
     /// All CPUs compute the same integers, so results never depend on which it is.
     pub fn expand(&mut self, parents: &[Leaf], layer: &Layer, candidates: &mut Candidates) {
-        dispatch!(Level::new(), simd => self.expand_with(simd, parents, layer, candidates));
+        dispatch!(Level::new(), simd => self.expand_with(simd.0, parents, layer, candidates));
     }
 
-    // Only inlined code is compiled for each CPU, hence `inline(always)` on all that this calls.
     #[inline(always)]
     fn expand_with(
         &mut self,

@@ -1,5 +1,3 @@
-use fearless_simd::{Level, dispatch};
-
 use super::aim::Aim;
 use super::features::{SIDES, SINGLE};
 use super::shape::room_vectors;
@@ -7,6 +5,7 @@ use super::*;
 use crate::generate::{Generator, Recipe, Rng};
 use crate::position::with_word;
 use crate::puzzle::{Direction, EdgeRule};
+use crate::simd::{Level, dispatch};
 use crate::testing::{boards, under_each_rule};
 
 /// The state of one side of `cell`, by the table on [`Sides`], found by looking at every cell.
@@ -96,7 +95,7 @@ fn wander<W: Word>(board: &Board, edge: EdgeRule, level: Level, rng: &mut Rng) -
             .for_each(|cell| evaluator.touch(cell));
         if !undos.is_empty() && rng.chance(0.15) {
             let score =
-                dispatch!(level, simd => evaluator.score(simd, &position, position.blocks()));
+                dispatch!(level, simd => evaluator.score(simd.0, &position, position.blocks()));
             assert_eq!(score, recompute(network, &position), "{board:?} {edge}");
             scored += 1;
         }
@@ -111,7 +110,7 @@ fn the_incremental_score_equals_a_full_recomputation_on_any_cpu() {
     let letters = under_each_rule(letters.take(10).map(|made| made.unwrap().board));
     let planted = boards(60, 9, 24).chain(boards(20, 40, 200)).chain(boards(3, 128, 600));
     for (board, edge) in planted.chain(letters) {
-        let level = rng.pick(&crate::testing::levels());
+        let level = rng.pick(&Level::all());
         scored += with_word!(board, W => wander::<W>(&board, edge, level, &mut rng));
     }
     assert!(scored > 3000, "only {scored} positions were compared");

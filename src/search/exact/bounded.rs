@@ -1,12 +1,11 @@
 //! A DFS that ends at an answer, or when its nodes run out. It walks small positions in lanes.
 
-use fearless_simd::Level;
-
 use crate::position::{Arrival, Flow, Moves, Position, Visitor, Word};
 use crate::puzzle::Direction;
 use crate::search::lanes;
 use crate::search::params::Params;
 use crate::search::trace::Trace;
+use crate::simd::Level;
 
 /// The deepest that the scalar walk recurses. The path above it lives on the heap.
 const MAX_RECURSION: usize = 256;
@@ -19,10 +18,11 @@ pub fn bounded_dfs<W: Word>(
     moves: Moves,
     trace: &mut Trace,
     params: &Params,
+    level: Level,
 ) -> Option<Moves> {
     assert!(trace.nodes_left > 0, "the scalar walk counts a node before it looks at its limit");
     if position.blocks() <= params.walk_blocks {
-        return lanes::dfs(Level::new(), position, moves, None, trace);
+        return lanes::dfs(level, position, moves, None, trace);
     }
     let (nodes_left, fewest_left) = (trace.nodes_left, trace.fewest_left);
     let mut scalar = Scalar { nodes_left, fewest_left, moves: [Direction::Up; _], trace };

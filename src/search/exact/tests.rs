@@ -13,7 +13,8 @@ use crate::search::params::Params;
 use crate::search::step::Step;
 use crate::search::testing::with_task;
 use crate::search::trace::Trace;
-use crate::testing::{boards, levels, sparse_boards};
+use crate::simd::Level;
+use crate::testing::{boards, sparse_boards};
 
 /// The scalar walk alone, in pieces small enough to stop at every depth.
 const SCALAR: Params = Params { walk_blocks: 0, ..Params::FINE };
@@ -137,7 +138,7 @@ fn check_stops(
 #[test]
 fn a_stop_of_the_scalar_walk_leaves_all_the_rest_untried() {
     let walk = |position: &mut Position<u128>, trace: &mut Trace| {
-        bounded_dfs(position, position.moves(), trace, &SCALAR)
+        bounded_dfs(position, position.moves(), trace, &SCALAR, Level::new())
     };
     let stops = |(board, edge)| check_stops(&board, edge, walk);
     assert!(boards(150, 9, 18).map(stops).sum::<usize>() > 500);
@@ -146,7 +147,7 @@ fn a_stop_of_the_scalar_walk_leaves_all_the_rest_untried() {
 
 #[test]
 fn a_stop_of_the_walk_in_lanes_leaves_all_the_rest_untried() {
-    for level in levels() {
+    for level in Level::all() {
         let walk = |position: &mut Position<u128>, trace: &mut Trace| {
             lanes::dfs(level, position, position.moves(), None, trace)
         };

@@ -215,7 +215,13 @@ impl<W: Word> Worker<W> {
         let fewest_left = self.trace.fewest_left;
         self.trace.nodes_left = allowed;
         let moves = self.top().untried;
-        let untried = bounded_dfs(&mut self.position, moves, &mut self.trace, round.task.params);
+        let untried = bounded_dfs(
+            &mut self.position,
+            moves,
+            &mut self.trace,
+            round.task.params,
+            round.task.level,
+        );
         self.top().untried = untried.unwrap_or(0);
         let nodes = allowed - self.trace.nodes_left;
         self.report.nodes += nodes;

@@ -8,8 +8,6 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use fearless_simd::{Level, Simd, dispatch};
-
 use super::bound::Bound;
 use super::outcomes::{Exhausted, Outcomes, Swept};
 use super::roots::{Piles, Roots};
@@ -18,29 +16,22 @@ use super::sweep::{Attempt, Coverage, Narrowing};
 use crate::position::Opening;
 use crate::puzzle::Boards;
 use crate::search::options::{Limits, Options, Strategy};
+use crate::simd::{Lanes, Vector, dispatch};
 
 /// Searches the boards that suit the lanes, and notes in `outcomes` all that it finds.
-pub fn search(
-    level: Level,
-    boards: &Boards,
-    options: &Options,
-    limits: Limits,
-    outcomes: &mut Outcomes,
-) {
+pub fn search(boards: &Boards, options: &Options, limits: Limits, outcomes: &mut Outcomes) {
     SCRATCH.with_borrow_mut(|(narrow, wide, lists)| {
         // A panic may have left some behind.
         [&mut lists.current, &mut lists.bounded, &mut lists.full].into_iter().for_each(Vec::clear);
         lists.tracers.clear();
         let clock = Instant::now();
-        let clock =
-            Search { level, options, limits, roots: narrow, lists, outcomes, clock }.run(boards);
-        Search { level, options, limits, roots: wide, lists, outcomes, clock }.run(boards);
+        let clock = Search { options, limits, roots: narrow, lists, outcomes, clock }.run(boards);
+        Search { options, limits, roots: wide, lists, outcomes, clock }.run(boards);
     });
 }
 
 /// The search of the boards whose cells have `N` planes.
 struct Search<'a, const N: usize> {
-    level: Level,
     options: &'a Options,
     limits: Limits<'a>,
     roots: &'a mut Roots<N>,
@@ -53,8 +44,8 @@ struct Search<'a, const N: usize> {
 impl<const N: usize> Search<'_, N> {
     fn run(mut self, boards: &Boards) -> Instant {
         let &Options { edge, params, strategy, .. } = self.options;
-        self.roots.load(self.level, edge, boards, params.lane_blocks);
-        dispatch!(self.level, simd => {
+        self.roots.load(self.options.level, edge, boards, params.lane_blocks);
+        dispatch!(self.options.level, simd => {
             for root in 0..self.roots.boards.len() {
                 let is_large = self.roots.boards[root].blocks.len() >= params.scored_blocks;
                 self.plan(simd, root, is_large && strategy == Strategy::Auto);
@@ -83,7 +74,7 @@ impl<const N: usize> Search<'_, N> {
 
     /// Lists the next attempt of a root that has no answer yet, if its limits allow one.
     #[inline(always)]
-    fn plan<S: Simd>(&mut self, simd: S, root: usize, is_bounded: bool) {
+    fn plan<V: Vector>(&mut self, simd: Lanes<V>, root: usize, is_bounded: bool) {
         let (board, Limits { timeout, max_nodes, .. }) = (&self.roots.boards[root], self.limits);
         let outcome = &mut self.outcomes[board.index];
         let max_nodes = max_nodes.unwrap_or(u64::MAX);
@@ -107,13 +98,13 @@ impl<const N: usize> Search<'_, N> {
     /// Makes the current attempts, in as many sweeps as it takes.
     fn make_attempts(&mut self, bound: Option<Bound>, has_looser_bound: bool) {
         let (mut groups, Limits { cancel, deadline, .. }) = (self.lists.groups(), self.limits);
-        let rules = (self.level, self.options.edge);
+        let rules = (self.options.level, self.options.edge);
         let narrowing = bound.map_or(Narrowing::None, Narrowing::Bound);
         while !cancel.is_cancelled()
             && deadline.is_none_or(|deadline| self.clock < deadline)
             && let Some(group) = self.lists.sweep_next(&mut groups, rules, self.roots, narrowing)
         {
-            dispatch!(self.level, simd => self.conclude(simd, group.clone(), bound.is_some(), has_looser_bound));
+            dispatch!(self.options.level, simd => self.conclude(simd, group.clone(), bound.is_some(), has_looser_bound));
             self.trace(group.start);
         }
         self.lists.current.clear();
@@ -121,9 +112,9 @@ impl<const N: usize> Search<'_, N> {
 
     /// Notes what the attempts of a sweep have found, and plans the next.
     #[inline(always)]
-    fn conclude<S: Simd>(
+    fn conclude<V: Vector>(
         &mut self,
-        simd: S,
+        simd: Lanes<V>,
         group: Range<usize>,
         was_bounded: bool,
         has_looser_bound: bool,

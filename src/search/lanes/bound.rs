@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
-use super::cells::{LANES, Vector, first_lanes, ones};
 use super::layer::{At, Layer, Track};
+use crate::simd::{Lanes, Level, Vector, dispatch};
 
 /// How much of each layer a board keeps.
 #[derive(Clone, Copy, Debug)]
@@ -34,16 +34,17 @@ impl<const W: usize> Bounds<W> {
 
     /// Sets the bound of one board's `lanes`. Boards are set in the order of their lanes.
     #[inline(always)]
-    pub fn set<S: Simd>(
+    pub fn set<V: Vector>(
         &mut self,
-        simd: S,
+        simd: Lanes<V>,
         lanes: Range<usize>,
         bound: Bound,
         layer: &mut Layer<W>,
     ) {
-        let (whole, odd) = self.cheapest[lanes.clone()].as_chunks::<LANES>();
+        let (whole, odd) =
+            self.cheapest[lanes.clone()].split_at(lanes.len() - lanes.len() % V::LEN);
         let last = At(simd, lanes.end - odd.len()).read(&self.cheapest);
-        let costs = Costs { whole, last: last | !ones(first_lanes(simd, odd.len())) };
+        let costs = Costs { whole, last: last | !V::ones(simd.first(odd.len())) };
         let least = costs.least();
         let mut highest = least.saturating_add(bound.margin);
         while lanes.len() > bound.width
@@ -52,27 +53,36 @@ impl<const W: usize> Bounds<W> {
         {
             highest = least.max(highest.saturating_sub(3));
         }
-        for lane in lanes.step_by(LANES) {
-            At(simd, lane).write(&mut layer.least_cost, Vector::splat(simd, least));
-            At(simd, lane).write(&mut self.highest, Vector::splat(simd, highest));
+        for lane in lanes.step_by(V::LEN) {
+            At(simd, lane).write(&mut layer.least_cost, simd.splat(least));
+            At(simd, lane).write(&mut self.highest, simd.splat(highest));
         }
     }
 
     /// Takes the moves that cost too much out of the ways of so many lanes.
     pub fn apply(&mut self, level: Level, lanes: usize, layer: &Layer<W>, ways: &mut Track<W>) {
-        dispatch!(level, simd => {
-            for lane in (0..lanes).step_by(LANES) {
-                let at = At(simd, lane);
-                let highest = at.read(&self.highest);
-                let mut too_costly = Vector::splat(simd, 0);
-                for (direction, costs) in layer.costs.iter().enumerate() {
-                    too_costly |= ones(at.read(costs).simd_gt(highest)) & 1 << direction;
-                }
-                let all = at.read(ways);
-                at.write(ways, all & !too_costly);
-                at.write(&mut self.dropped, (all & too_costly).count_ones());
+        dispatch!(level, simd => self.apply_with(simd, lanes, layer, ways));
+    }
+
+    #[inline(always)]
+    fn apply_with<V: Vector>(
+        &mut self,
+        simd: Lanes<V>,
+        lanes: usize,
+        layer: &Layer<W>,
+        ways: &mut Track<W>,
+    ) {
+        for lane in (0..lanes).step_by(V::LEN) {
+            let at = At(simd, lane);
+            let highest = at.read(&self.highest);
+            let mut too_costly = simd.splat(0);
+            for (direction, costs) in layer.costs.iter().enumerate() {
+                too_costly |= V::ones(at.read(costs).simd_gt(highest)) & 1 << direction;
             }
-        });
+            let all = at.read(ways);
+            at.write(ways, all & !too_costly);
+            at.write(&mut self.dropped, (all & too_costly).count_ones());
+        }
     }
 
     /// The moves that have been taken from some lanes.
@@ -83,17 +93,17 @@ impl<const W: usize> Bounds<W> {
 }
 
 /// The cheapest costs of one board's lanes. The last vector is filled up with the highest cost.
-struct Costs<'a, S: Simd> {
-    whole: &'a [[u8; LANES]],
-    last: Vector<S>,
+struct Costs<'a, V: Vector> {
+    whole: &'a [u8],
+    last: V,
 }
 
-impl<S: Simd> Costs<'_, S> {
+impl<V: Vector> Costs<'_, V> {
     #[inline(always)]
     fn least(&self) -> u8 {
         let mut least = self.last;
-        for costs in self.whole {
-            least = least.min(Vector::load_array_ref(least.simd, costs));
+        for costs in self.whole.chunks_exact(V::LEN) {
+            least = least.min(least.lanes().load(costs));
         }
         least.reduce_min()
     }
@@ -101,11 +111,8 @@ impl<S: Simd> Costs<'_, S> {
     #[inline(always)]
     fn count_up_to(&self, cost: u8) -> usize {
         let mut count = self.last.simd_le(cost).to_bitmask().count_ones();
-        for costs in self.whole {
-            count += Vector::load_array_ref(self.last.simd, costs)
-                .simd_le(cost)
-                .to_bitmask()
-                .count_ones();
+        for costs in self.whole.chunks_exact(V::LEN) {
+            count += self.last.lanes().load(costs).simd_le(cost).to_bitmask().count_ones();
         }
         count as usize
     }

@@ -1,7 +1,5 @@
 //! Sweeps that go through whole trees, to count their nodes or their wins.
 
-use fearless_simd::Level;
-
 use super::roots::Roots;
 use super::scratch::{Lists, SCRATCH};
 use super::sweep::{Attempt, Coverage, Narrowing, Sweep};
@@ -39,19 +37,19 @@ fn census<T: Clone>(
 /// Gives `note` each complete attempt, after the index of its board and its number in the sweep.
 fn sweep_all<const N: usize>(
     boards: &Boards,
-    &Options { edge, params, .. }: &Options,
+    &Options { edge, params, level, .. }: &Options,
     (narrowing, max_nodes): (Narrowing, u64),
     (roots, lists): (&mut Roots<N>, &mut Lists),
     note: &mut dyn FnMut(usize, &Sweep, usize, &Attempt),
 ) {
-    roots.load(Level::new(), edge, boards, params.lane_blocks);
+    roots.load(level, edge, boards, params.lane_blocks);
     let attempts = roots.boards.iter().enumerate();
     lists.current.clear();
     lists.current.extend(
         attempts.map(|(at, root)| Attempt::new(at, root.blocks.len(), root.open, max_nodes)),
     );
     let mut groups = lists.groups();
-    while let Some(group) = lists.sweep_next(&mut groups, (Level::new(), edge), roots, narrowing) {
+    while let Some(group) = lists.sweep_next(&mut groups, (level, edge), roots, narrowing) {
         for (number, attempt) in lists.current[group].iter().enumerate() {
             if attempt.coverage == Coverage::Complete {
                 note(roots.boards[attempt.root].index, &lists.sweep, number, attempt);

@@ -7,8 +7,6 @@ use std::cell::RefCell;
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
-
 use super::bound::{Bound, Bounds};
 use super::cells::{NARROW, WIDE, pack, planes_for};
 use super::layer::{At, Layer, MARGIN};
@@ -18,6 +16,7 @@ use super::score::score;
 use crate::position::{Moves, Position, Word};
 use crate::puzzle::{Cell, Direction};
 use crate::search::trace::Trace;
+use crate::simd::{Level, dispatch};
 
 /// The most positions in a layer.
 pub const WIDTH: usize = 512;

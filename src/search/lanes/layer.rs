@@ -1,15 +1,14 @@
 //! Positions that have the same number of blocks, one in each lane.
 
-use fearless_simd::prelude::*;
-
-use super::cells::{Cells, LANES, Vector, by_plane};
+use super::cells::{Cells, by_plane};
+use crate::simd::{Lanes, MOST_LANES, Vector};
 
 /// One byte of every position of a layer, such as the row of its fifth block.
 pub type Track<const W: usize> = [u8; W];
 
 /// What a track has beyond its positions: room for a whole vector from any lane. An odd number of
 /// cache lines also spreads the tracks over the whole cache.
-pub const MARGIN: usize = 64;
+pub const MARGIN: usize = MOST_LANES;
 
 /// With so many free cells, which wrap to -1, a move hits the pusher's own cell.
 pub const IN_PLACE: u8 = 0xFF;
@@ -69,22 +68,22 @@ impl<const W: usize> Blocks<W> {
 
 /// A vector of neighbouring lanes, from this one on.
 #[derive(Clone, Copy)]
-pub struct At<S>(pub S, pub usize);
+pub struct At<V: Vector>(pub Lanes<V>, pub usize);
 
-impl<S: Simd> At<S> {
+impl<V: Vector> At<V> {
     // The `min` changes no lane in use. It lets the compiler check bounds once for all tracks.
     #[inline(always)]
-    pub fn read<const W: usize>(self, track: &Track<W>) -> Vector<S> {
-        Vector::from_slice(self.0, &track[self.1.min(W - LANES)..][..LANES])
+    pub fn read<const W: usize>(self, track: &Track<W>) -> V {
+        self.0.load(&track[self.1.min(W - V::LEN)..])
     }
 
     #[inline(always)]
-    pub fn write<const W: usize>(self, track: &mut Track<W>, bytes: Vector<S>) {
-        bytes.store_slice(&mut track[self.1.min(W - LANES)..][..LANES]);
+    pub fn write<const W: usize>(self, track: &mut Track<W>, bytes: V) {
+        bytes.store_slice(&mut track[self.1.min(W - V::LEN)..][..V::LEN]);
     }
 
     #[inline(always)]
-    pub fn read_cells<const N: usize, const W: usize>(self, tracks: &[Track<W>]) -> Cells<S, N> {
+    pub fn read_cells<const N: usize, const W: usize>(self, tracks: &[Track<W>]) -> Cells<V, N> {
         by_plane!(self.0, plane => self.read(&tracks[plane]))
     }
 
@@ -92,7 +91,7 @@ impl<S: Simd> At<S> {
     pub fn write_cells<const N: usize, const W: usize>(
         self,
         tracks: &mut [Track<W>],
-        cells: Cells<S, N>,
+        cells: Cells<V, N>,
     ) {
         for (plane, &bytes) in cells.0.iter().enumerate() {
             self.write(&mut tracks[plane], bytes);

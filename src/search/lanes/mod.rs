@@ -1,4 +1,4 @@
-//! The search of positions with few blocks, 32 at a time.
+//! The search of positions with few blocks, 32 or 64 at a time.
 //!
 //! A scalar walk loses most of its time to branches that it cannot predict. Here a position is
 //! just the cells of its blocks, in one lane of some SIMD vectors, and a move has no branch at all.

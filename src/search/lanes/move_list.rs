@@ -3,21 +3,24 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u16x16, u16x32};
+use fearless_simd::{prelude::*, u8x16, u8x32, u8x64, u16x16, u16x32};
 
-use super::cells::{HALF, LANES, Vector, look_up};
 use super::layer::Track;
 use crate::position::Moves;
 use crate::puzzle::Direction;
+use crate::simd::{BLOCK, Lanes, Level, MOST_LANES, Vector, dispatch};
 
 /// Marks a lane whose last move is not over, so that it holds no position of the game: the rest of
 /// a pile is still falling off the grid, a block for each layer, or it was forbidden to.
 pub const UNFINISHED: u8 = 0x10;
 
+/// The moves that are stored at once. A block seldom has more.
+const STORED: usize = 32;
+
 /// Every set of directions stands somewhere in this list, in order and without a gap.
-const RUNS: [u8; HALF] = [0, 1, 2, 3, 0, 1, 3, 0, 2, 3, 0, 3, 0, 0, 0, 0];
+const RUNS: [u8; BLOCK] = [0, 1, 2, 3, 0, 1, 3, 0, 2, 3, 0, 3, 0, 0, 0, 0];
 /// Where each set begins there, by its bits.
-const RUN_STARTS: [u8; HALF] = [0, 0, 1, 0, 2, 7, 1, 0, 3, 10, 5, 4, 2, 7, 1, 0];
+const RUN_STARTS: [u8; BLOCK] = [0, 0, 1, 0, 2, 7, 1, 0, 3, 10, 5, 4, 2, 7, 1, 0];
 
 pub struct MoveList<const W: usize> {
     /// For each lane of the layer, a bit for each direction to try, and [`UNFINISHED`].
@@ -25,7 +28,7 @@ pub struct MoveList<const W: usize> {
     /// Each move, as four times its lane plus its direction. Room for two vectors follows the last.
     pub moves: Vec<u16>,
     /// For each lane, and for the one after the last: the moves that come before its own.
-    ranks: Vec<[u16; HALF]>,
+    ranks: Vec<[u16; BLOCK]>,
 }
 
 impl<const W: usize> MoveList<W> {
@@ -35,12 +38,12 @@ impl<const W: usize> MoveList<W> {
 
     /// Lists the ways of so many lanes, and gives their number.
     pub fn list(&mut self, level: Level, lanes: usize) -> usize {
-        self.ways[lanes..][..HALF].fill(0);
-        let ways = &self.ways.as_chunks().0[..=lanes / HALF];
+        self.ways[lanes..][..BLOCK].fill(0);
+        let ways = &self.ways.as_chunks().0[..=lanes / BLOCK];
         // Room for every layer at its widest would take megabytes for each thread.
         if self.ranks.len() < ways.len() {
-            self.ranks.resize(ways.len(), [0; HALF]);
-            self.moves.resize(4 * HALF * ways.len() + 2 * LANES, 0);
+            self.ranks.resize(ways.len(), [0; BLOCK]);
+            self.moves.resize(4 * BLOCK * ways.len() + 2 * MOST_LANES, 0);
         }
         dispatch!(level, simd => list(simd, ways, &mut self.moves, &mut self.ranks))
     }
@@ -84,56 +87,76 @@ impl<const W: usize> MoveList<W> {
     }
 }
 
-/// Takes half a vector of lanes at a time, which one shuffle reaches. Each place of the list looks
-/// for its lane among them, so nothing branches on how many moves a lane has.
+/// Takes a block of lanes at a time, with no branch on how many moves a lane has.
 #[inline(always)]
-fn list<S: Simd>(
-    simd: S,
-    ways: &[[u8; HALF]],
+fn list<V: Vector>(
+    Lanes(simd): Lanes<V>,
+    ways: &[[u8; BLOCK]],
     moves: &mut [u16],
-    ranks: &mut [[u16; HALF]],
+    ranks: &mut [[u16; BLOCK]],
 ) -> usize {
     let (mut listed, mut first) = (0, u16x32::splat(simd, 0));
     for (ways, ranks) in ways.iter().zip(ranks) {
-        let ways = Vector::block_splat(u8x16::load_array_ref(simd, ways)) & (UNFINISHED - 1);
+        let block = u8x16::load_array_ref(simd, ways);
+        let ways = u8x32::block_splat(block) & (UNFINISHED - 1);
         let sums = running_sums(ways.count_ones());
         let before = sums - ways.count_ones();
-        let count = usize::from(sums[HALF - 1]);
+        let count = usize::from(sums[BLOCK - 1]);
         (before.widen().0 + listed as u16).store_array(ranks);
-        let runs = look_up(&RUN_STARTS, ways) - before;
-        for skipped in [0, LANES] {
-            // The low bytes take the first 16 places and the high bytes the next, to widen cheaply.
-            let low = u16x16::from_fn(simd, |place| (skipped + place) as u16);
-            let places: Vector<S> = (low | (low + HALF as u16) << 8).bitcast();
-            let lane = last_up_to(before, places);
-            let direction = look_up(&RUNS, runs.swizzle_dyn_within_blocks(lane) + places);
-            let [lane, direction]: [u16x16<S>; 2] = [lane.bitcast(), direction.bitcast()];
-            let both = lane << 2 | direction;
-            let these = first + (both & 0xFF).combine(both >> 8);
-            these.store_slice(&mut moves[listed + skipped..][..LANES]);
-            if count <= LANES {
+        for skipped in [0, STORED] {
+            // Only the widest vectors hold all the moves of a block, and can compress them.
+            let these = match V::LEN {
+                MOST_LANES => compressed(block, skipped),
+                _ => searched(ways, before, skipped),
+            };
+            (first + these).store_slice(&mut moves[listed + skipped..][..STORED]);
+            if count <= STORED {
                 break;
             }
         }
-        (listed, first) = (listed + count, first + 4 * HALF as u16);
+        (listed, first) = (listed + count, first + 4 * BLOCK as u16);
     }
     listed
 }
 
-/// For each lane, the sum of the `counts` of its half, up to its own.
+/// The moves of a block of `ways`, after so many are `skipped`.
 #[inline(always)]
-fn running_sums<S: Simd>(mut counts: Vector<S>) -> Vector<S> {
-    let zero = Vector::splat(counts.simd, 0);
-    counts += zero.slide_within_blocks::<{ HALF - 1 }>(counts);
-    counts += zero.slide_within_blocks::<{ HALF - 2 }>(counts);
-    counts += zero.slide_within_blocks::<{ HALF - 4 }>(counts);
-    counts + zero.slide_within_blocks::<{ HALF - 8 }>(counts)
+fn compressed<S: Simd>(ways: u8x16<S>, skipped: usize) -> u16x32<S> {
+    let moves = u8x64::from_fn(ways.simd, |place| place as u8);
+    let bits = u8x64::from_fn(ways.simd, |place| 1 << (place % 4));
+    let is_way = (u8x64::block_splat(ways).swizzle_dyn_within_blocks(moves >> 2) & bits).simd_ne(0);
+    let (low, high) = moves.compress(is_way).widen();
+    if skipped == 0 { low } else { high }
+}
+
+/// The same by a search: each place of the list looks for its lane, by the moves `before` each.
+#[inline(always)]
+fn searched<S: Simd>(ways: u8x32<S>, before: u8x32<S>, skipped: usize) -> u16x32<S> {
+    let runs = ways.look_up(&RUN_STARTS) - before;
+    // The low bytes take the first 16 places and the high bytes the next, to widen cheaply.
+    let low = u16x16::from_fn(ways.simd, |place| (skipped + place) as u16);
+    let places: u8x32<S> = (low | (low + BLOCK as u16) << 8).bitcast();
+    let lane = last_up_to(before, places);
+    let direction = (runs.swizzle_dyn_within_blocks(lane) + places).look_up(&RUNS);
+    let [lane, direction]: [u16x16<S>; 2] = [lane.bitcast(), direction.bitcast()];
+    let both = lane << 2 | direction;
+    (both & 0xFF).combine(both >> 8)
+}
+
+/// For each lane, the sum of the `counts` of its block, up to its own.
+#[inline(always)]
+fn running_sums<S: Simd>(mut counts: u8x32<S>) -> u8x32<S> {
+    let zero = u8x32::splat(counts.simd, 0);
+    counts += zero.slide_within_blocks::<{ BLOCK - 1 }>(counts);
+    counts += zero.slide_within_blocks::<{ BLOCK - 2 }>(counts);
+    counts += zero.slide_within_blocks::<{ BLOCK - 4 }>(counts);
+    counts + zero.slide_within_blocks::<{ BLOCK - 8 }>(counts)
 }
 
 /// A binary search in each lane, for the last of 16 `sorted` numbers that is at most its `limit`.
 #[inline(always)]
-fn last_up_to<S: Simd>(sorted: Vector<S>, limit: Vector<S>) -> Vector<S> {
-    let mut found = Vector::splat(sorted.simd, 0);
+fn last_up_to<S: Simd>(sorted: u8x32<S>, limit: u8x32<S>) -> u8x32<S> {
+    let mut found = u8x32::splat(sorted.simd, 0);
     for step in [8, 4, 2, 1] {
         let number = sorted.swizzle_dyn_within_blocks(found | step);
         found = number.cast_signed().simd_gt(limit.cast_signed()).select(found, found | step);

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u16x16};
+use fearless_simd::prelude::*;
 
-use super::cells::{Cells, HALF, LANES, Mask, RayScan, Vector, by_plane, look_up, ones, pack};
+use super::cells::{Cells, RayScan, by_plane, pack};
 use super::layer::{At, IN_PLACE, Layer, MARGIN, Track};
 use super::move_list::{MoveList, UNFINISHED};
 use crate::puzzle::EdgeRule;
+use crate::simd::{BLOCK, Lanes, Level, Vector, dispatch};
 
 /// Each direction's bit among the ways.
-const BITS: [u8; HALF] = [1, 2, 4, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+const BITS: [u8; BLOCK] = [1, 2, 4, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
 /// A layer with its moves.
 pub type Parents<'a, const W: usize> = (&'a Layer<W>, &'a MoveList<W>);
@@ -29,7 +30,7 @@ pub fn play<const N: usize, const SCORED: bool, const W: usize>(
     dispatch!(level, simd => {
         play_all::<_, N, SCORED, W>(simd, (edge, blocks), (parents, &list.moves), places.clone(), children, ways);
         if edge == EdgeRule::Stay {
-            for lane in (0..places.len()).step_by(LANES) {
+            for lane in (0..places.len()).step_by(simd.count()) {
                 step_back::<_, N, W>(At(simd, lane), blocks - 1, children, ways);
             }
         }
@@ -38,8 +39,8 @@ pub fn play<const N: usize, const SCORED: bool, const W: usize>(
 
 /// The last vector goes on past the `places`, into lanes that nothing reads.
 #[inline(always)]
-fn play_all<S: Simd, const N: usize, const SCORED: bool, const W: usize>(
-    simd: S,
+fn play_all<V: Vector, const N: usize, const SCORED: bool, const W: usize>(
+    simd: Lanes<V>,
     (edge, blocks): (EdgeRule, usize),
     (parents, list): (&Layer<W>, &[u16]),
     places: Range<usize>,
@@ -50,7 +51,7 @@ fn play_all<S: Simd, const N: usize, const SCORED: bool, const W: usize>(
     let after = children.blocks.get_mut::<N>(blocks - 1);
     // Only under this rule is there a way on from an unfinished move: the same again.
     let repeats =
-        if edge == EdgeRule::Clear { BITS } else { [0; HALF] }.map(|bit| bit | UNFINISHED);
+        if edge == EdgeRule::Clear { BITS } else { [0; BLOCK] }.map(|bit| bit | UNFINISHED);
     let (list, mut lane) = (&list[places.start..], 0);
     let mut next = Gather::new::<W>(simd, list);
     while lane < places.len() {
@@ -59,12 +60,12 @@ fn play_all<S: Simd, const N: usize, const SCORED: bool, const W: usize>(
         // Its result takes long to arrive, so it is begun a vector ahead.
         next = Gather::new::<W>(simd, &list[lane..]);
 
-        let push = Push::<S, N>::new(direction, from, parents);
+        let push = Push::<V, N>::new(direction, from, parents);
         let (scan, rest) = push.move_blocks((from, before), (to, after));
         let (is_unfinished, (free, open)) =
             (scan.is_under_pusher(), sight(scan, push.pusher, push.last));
         let in_place = Cells::splat(simd, [IN_PLACE; N]).only(is_unfinished);
-        to.write(ways, is_unfinished.select(look_up(&repeats, direction), open));
+        to.write(ways, is_unfinished.select(direction.look_up(&repeats), open));
         to.write_cells(&mut children.free[0], free[0] | in_place);
         to.write_cells(&mut children.free[1], free[1] | in_place);
         to.write_cells(&mut children.pusher, push.pusher);
@@ -80,78 +81,87 @@ fn play_all<S: Simd, const N: usize, const SCORED: bool, const W: usize>(
 
 /// Reads for each lane the parent of its move. It reaches a vector of neighbouring parents.
 #[derive(Clone, Copy)]
-struct Gather<S: Simd> {
+struct Gather<V: Vector> {
     /// The lane of the first of those.
     first: usize,
-    /// Each lane's parent, as a place in one half of them.
-    place: Vector<S>,
-    is_in_second_half: Mask<S>,
+    /// Each lane's parent, as a place among them, or in one of their two blocks.
+    place: V,
+    is_in_second_block: V::Mask,
 }
 
-impl<S: Simd> Gather<S> {
+impl<V: Vector> Gather<V> {
+    /// Only the widest vectors have a fast shuffle across their blocks.
+    const SHUFFLES_ONCE: bool = V::LEN > 2 * BLOCK;
+
     /// For the first moves of a `list`. Also gives their directions, and how many are within reach.
     #[inline(always)]
-    fn new<const W: usize>(simd: S, list: &[u16]) -> (Self, Vector<S>, usize) {
-        let (low, high) = list[..LANES].split_at(HALF);
-        let base = u16x16::splat(simd, low[0]) & !3;
-        let low = u16x16::from_slice(simd, low) - base;
-        let high = u16x16::from_slice(simd, high) - base;
-        // The moves within reach are those below 128.
+    fn new<const W: usize>(Lanes(simd): Lanes<V>, list: &[u16]) -> (Self, V, usize) {
+        let (low, high) = list[..V::LEN].split_at(V::LEN / 2);
+        let base = V::Half::splat(simd, low[0]) & !3;
+        let low = V::Half::from_slice(simd, low) - base;
+        let high = V::Half::from_slice(simd, high) - base;
+        // Those far beyond the reach come out as 255, so that move has to wait even if it is within.
         let moves = low.saturating_narrow(high);
-        let count = moves.cast_signed().simd_lt(0).to_bitmask().trailing_zeros().min(LANES as u32);
+        let is_beyond = moves.simd_ge((4 * V::LEN).min(255) as u8);
+        let count = is_beyond.to_bitmask().trailing_zeros().min(V::LEN as u32);
         let first = usize::from(list[0]) / 4 % (W - MARGIN);
-        let is_in_second_half = moves.cast_signed().simd_gt(63);
-        (Self { first, place: moves >> 2 & 15, is_in_second_half }, moves & 3, count as usize)
+        let place = if Self::SHUFFLES_ONCE { moves >> 2 } else { moves >> 2 & 15 };
+        let is_in_second_block = moves.cast_signed().simd_gt(63);
+        (Self { first, place, is_in_second_block }, moves & 3, count as usize)
     }
 
     #[inline(always)]
-    fn read<const W: usize>(self, track: &Track<W>) -> Vector<S> {
-        let halves = &track[self.first..].as_chunks().0[..2];
-        self.is_in_second_half
-            .select(look_up(&halves[1], self.place), look_up(&halves[0], self.place))
+    fn read<const W: usize>(self, track: &Track<W>) -> V {
+        let parents = &track[self.first..];
+        if Self::SHUFFLES_ONCE {
+            return self.place.lanes().load(parents).swizzle_dyn(self.place);
+        }
+        let blocks = &parents.as_chunks().0[..2];
+        self.is_in_second_block
+            .select(self.place.look_up(&blocks[1]), self.place.look_up(&blocks[0]))
     }
 
     #[inline(always)]
-    fn read_cells<const N: usize, const W: usize>(self, tracks: &[Track<W>]) -> Cells<S, N> {
-        by_plane!(self.place.simd, plane => self.read(&tracks[plane]))
+    fn read_cells<const N: usize, const W: usize>(self, tracks: &[Track<W>]) -> Cells<V, N> {
+        by_plane!(self.place.lanes(), plane => self.read(&tracks[plane]))
     }
 }
 
 /// Each lane's direction, as cells take it.
 #[derive(Clone, Copy)]
-struct Heading<S: Simd, const N: usize> {
-    forwards: Mask<S>,
-    axis: Cells<S, N>,
+struct Heading<V: Vector, const N: usize> {
+    forwards: V::Mask,
+    axis: Cells<V, N>,
 }
 
-impl<S: Simd, const N: usize> Heading<S, N> {
+impl<V: Vector, const N: usize> Heading<V, N> {
     #[inline(always)]
-    fn new(direction: Vector<S>) -> Self {
+    fn new(direction: V) -> Self {
         Self { forwards: (direction & 1).simd_eq(1), axis: Cells::axis((direction & 2).simd_eq(0)) }
     }
 
     /// The offset of the cell beyond so many `free` ones.
     #[inline(always)]
-    fn beyond(self, free: Cells<S, N>) -> Cells<S, N> {
-        let unit = Cells::splat(free.simd(), pack(1, 1)) & self.axis;
+    fn beyond(self, free: Cells<V, N>) -> Cells<V, N> {
+        let unit = Cells::splat(free.lanes(), pack(1, 1)) & self.axis;
         let distance = ((free & self.axis) + unit) & self.axis;
-        Cells::select(self.forwards, distance, Cells::zero(free.simd()) - distance)
+        Cells::select(self.forwards, distance, Cells::zero(free.lanes()) - distance)
     }
 }
 
 /// What a vector of moves does. The offsets are from the pusher, before the move and after it.
 #[derive(Clone, Copy)]
-struct Push<S: Simd, const N: usize> {
-    slide: Cells<S, N>,
-    landing: Cells<S, N>,
-    pusher: Cells<S, N>,
-    last: Cells<S, N>,
+struct Push<V: Vector, const N: usize> {
+    slide: Cells<V, N>,
+    landing: Cells<V, N>,
+    pusher: Cells<V, N>,
+    last: Cells<V, N>,
 }
 
-impl<S: Simd, const N: usize> Push<S, N> {
+impl<V: Vector, const N: usize> Push<V, N> {
     #[inline(always)]
-    fn new<const W: usize>(direction: Vector<S>, from: Gather<S>, parents: &Layer<W>) -> Self {
-        let (heading, [behind, ahead]) = (Heading::<S, N>::new(direction), &parents.free);
+    fn new<const W: usize>(direction: V, from: Gather<V>, parents: &Layer<W>) -> Self {
+        let (heading, [behind, ahead]) = (Heading::<V, N>::new(direction), &parents.free);
         let free = Cells::select(heading.forwards, from.read_cells(ahead), from.read_cells(behind));
         let slide = heading.beyond(free);
         let pusher = from.read_cells(&parents.pusher) + slide;
@@ -159,7 +169,7 @@ impl<S: Simd, const N: usize> Push<S, N> {
         // At the border the rest stays under the pusher, which leaves the move unfinished.
         let border = (last & heading.axis).only(heading.forwards);
         let at_border = ((pusher & heading.axis) - border).is_zero();
-        let landing = heading.beyond(Cells::zero(direction.simd)).only(!at_border);
+        let landing = heading.beyond(Cells::zero(direction.lanes())).only(!at_border);
         Self { slide, landing, pusher, last }
     }
 
@@ -168,20 +178,20 @@ impl<S: Simd, const N: usize> Push<S, N> {
     #[inline(always)]
     fn move_blocks<const W: usize>(
         self,
-        (from, before): (Gather<S>, &[[Track<W>; N]]),
-        (to, after): (At<S>, &mut [[Track<W>; N]]),
-    ) -> (RayScan<S, N>, Vector<S>) {
+        (from, before): (Gather<V>, &[[Track<W>; N]]),
+        (to, after): (At<V>, &mut [[Track<W>; N]]),
+    ) -> (RayScan<V, N>, V) {
         let (last, others) = before.split_last().expect("a move hits a block");
         let last = from.read_cells(last) - self.slide;
         let mut spare = Cells::select(last.is_zero(), self.landing, last);
-        let mut scan = RayScan::new(last.simd());
-        let mut rest = !ones(last.is_zero());
+        let mut scan = RayScan::new(last.lanes());
+        let mut rest = !V::ones(last.is_zero());
         for (before, after) in others.iter().zip(after) {
             let block = from.read_cells(before) - self.slide;
             let is_hit = block.is_zero();
             let block = Cells::select(is_hit, spare, block);
             spare = Cells::select(is_hit, self.landing, spare);
-            rest -= ones(is_hit);
+            rest -= V::ones(is_hit);
             to.write_cells(after, block);
             scan.add(block);
         }
@@ -191,11 +201,7 @@ impl<S: Simd, const N: usize> Push<S, N> {
 
 /// The cost of each lane's path, with its move in `direction`.
 #[inline(always)]
-fn path_cost<S: Simd, const W: usize>(
-    direction: Vector<S>,
-    from: Gather<S>,
-    parents: &Layer<W>,
-) -> Vector<S> {
+fn path_cost<V: Vector, const W: usize>(direction: V, from: Gather<V>, parents: &Layer<W>) -> V {
     let ([up, down, left, right], forwards) = (&parents.costs, (direction & 1).simd_eq(1));
     let vertical = forwards.select(from.read(down), from.read(up));
     let horizontal = forwards.select(from.read(right), from.read(left));
@@ -204,30 +210,30 @@ fn path_cost<S: Simd, const W: usize>(
 
 /// The free cells behind the pusher and ahead, and the ways that have a run-up to a pile.
 #[inline(always)]
-pub fn sight<S: Simd, const N: usize>(
-    scan: RayScan<S, N>,
-    pusher: Cells<S, N>,
-    last: Cells<S, N>,
-) -> ([Cells<S, N>; 2], Vector<S>) {
+pub fn sight<V: Vector, const N: usize>(
+    scan: RayScan<V, N>,
+    pusher: Cells<V, N>,
+    last: Cells<V, N>,
+) -> ([Cells<V, N>; 2], V) {
     let room = [pusher, last - pusher];
     let free = scan.free(room);
-    let mut ways = Vector::splat(pusher.simd(), 0);
+    let mut ways = pusher.lanes().splat(0);
     for direction in 0..4 {
         let (side, axis) = (direction % 2, direction / 2);
         let (free, room) = (free[side].parts()[axis], room[side].parts()[axis]);
-        ways |= !ones(free.simd_eq(0) | free.simd_eq(room)) & 1 << direction;
+        ways |= !V::ones(free.simd_eq(0) | free.simd_eq(room)) & 1 << direction;
     }
     (free, ways)
 }
 
 /// Works out the free cells of positions that have their pusher and blocks, and gives their ways.
 #[inline(always)]
-pub fn look<S: Simd, const N: usize, const W: usize>(
-    at: At<S>,
+pub fn look<V: Vector, const N: usize, const W: usize>(
+    at: At<V>,
     blocks: usize,
     layer: &mut Layer<W>,
-) -> Vector<S> {
-    let mut scan = RayScan::<S, N>::new(at.0);
+) -> V {
+    let mut scan = RayScan::<V, N>::new(at.0);
     for block in layer.blocks.get::<N>(blocks) {
         scan.add(at.read_cells(block));
     }
@@ -240,8 +246,8 @@ pub fn look<S: Simd, const N: usize, const W: usize>(
 
 /// Finishes moves under [`EdgeRule::Stay`]: a pusher who stands on the rest goes back one cell.
 #[inline(always)]
-fn step_back<S: Simd, const N: usize, const W: usize>(
-    at: At<S>,
+fn step_back<V: Vector, const N: usize, const W: usize>(
+    at: At<V>,
     blocks: usize,
     layer: &mut Layer<W>,
     ways: &mut Track<W>,
@@ -250,7 +256,7 @@ fn step_back<S: Simd, const N: usize, const W: usize>(
     if !is_unfinished.any_true() {
         return;
     }
-    let heading = Heading::<S, N>::new(at.read(&layer.arrival));
+    let heading = Heading::<V, N>::new(at.read(&layer.arrival));
     let step = heading.beyond(Cells::zero(at.0)).only(is_unfinished);
     let pusher = at.read_cells(&layer.pusher) - step;
     at.write_cells(&mut layer.pusher, pusher);
@@ -258,5 +264,5 @@ fn step_back<S: Simd, const N: usize, const W: usize>(
         let offset = at.read_cells(block) + step;
         at.write_cells(block, offset);
     }
-    at.write(ways, look::<S, N, W>(at, blocks, layer));
+    at.write(ways, look::<V, N, W>(at, blocks, layer));
 }

@@ -2,16 +2,15 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x16, u8x64};
+use fearless_simd::{mask8x64, prelude::*, u8x16, u8x64};
 
-use super::cells::{
-    Cells, HALF, LANES, RayScan, Vector, by_plane, first_lanes, ones, pack, planes_for, unpack,
-};
+use super::cells::{Cells, RayScan, by_plane, pack, planes_for, unpack};
 use super::layer::{At, IN_PLACE, Layer, Track};
 use super::play::sight;
 use super::score::{BARRED, PILE_FEATURES, add_costs, pair, weights};
 use crate::position::{Opening, directions};
 use crate::puzzle::{Boards, Cell, EdgeRule, MOST_BLOCKS, Pile};
+use crate::simd::{BLOCK, Lanes, Level, Vector, dispatch};
 
 /// The blocks of a pile up to this high are listed without a loop.
 const LOW_PILE: usize = 8;
@@ -89,19 +88,25 @@ impl<const N: usize> Roots<N> {
         }
         dispatch!(level, simd => {
             self.list_piles(boards.piles(), blocks.end);
-            for at in 0..self.boards.len() {
-                for first in self.boards[at].piles.clone().step_by(LANES) {
-                    let (ways, features) = self.survey(simd, edge, &self.boards[at], first);
-                    let root = &mut self.boards[at];
-                    let has_ways = ways.simd_ne(0) & first_lanes(simd, root.piles.end - first);
-                    root.open |= has_ways.to_bitmask() << (first - root.piles.start);
-                    let cost = add_costs(Vector::splat(simd, 0), weights(), &features);
-                    let cost = cost.min(BARRED - 1) | ones(ways.simd_eq(0));
-                    ways.store_slice(&mut self.ways[first..][..LANES]);
-                    cost.store_slice(&mut self.costs[first..][..LANES]);
-                }
-            }
+            self.list_openings(simd, edge);
         });
+    }
+
+    /// Gives each pile its ways and its cost.
+    #[inline(always)]
+    fn list_openings<V: Vector>(&mut self, simd: Lanes<V>, edge: EdgeRule) {
+        for at in 0..self.boards.len() {
+            for first in self.boards[at].piles.clone().step_by(V::LEN) {
+                let (ways, features) = self.survey(simd, edge, &self.boards[at], first);
+                let root = &mut self.boards[at];
+                let has_ways = ways.simd_ne(0) & simd.first(root.piles.end - first);
+                root.open |= has_ways.to_bitmask() << (first - root.piles.start);
+                let cost = add_costs(simd.splat(0), weights(), &features);
+                let cost = cost.min(BARRED - 1) | V::ones(ways.simd_eq(0));
+                ways.store_slice(&mut self.ways[first..][..V::LEN]);
+                cost.store_slice(&mut self.costs[first..][..V::LEN]);
+            }
+        }
     }
 
     /// Takes the piles of all boards in one go, since a loop for each would be mispredicted.
@@ -119,7 +124,7 @@ impl<const N: usize> Roots<N> {
             list.resize(piles.len() + MOST_BLOCKS, 0);
         }
         for (list, cells) in self.blocks.iter_mut().zip(&self.cells) {
-            list.resize(blocks + HALF, 0);
+            list.resize(blocks + BLOCK, 0);
             let mut rest = &mut list[..];
             for (&cell, &height) in cells.iter().zip(&self.heights[..piles.len()]) {
                 let height = usize::from(height);
@@ -133,46 +138,46 @@ impl<const N: usize> Roots<N> {
     }
 
     #[inline(always)]
-    fn piles_from<S: Simd>(&self, simd: S, first: usize) -> Cells<S, N> {
-        by_plane!(simd, plane => Vector::from_slice(simd, &self.cells[plane][first..][..LANES]))
+    fn piles_from<V: Vector>(&self, simd: Lanes<V>, first: usize) -> Cells<V, N> {
+        by_plane!(simd, plane => simd.load(&self.cells[plane][first..]))
     }
 
     /// The ways to open with a board's piles from `first` on, and their features.
     #[inline(always)]
-    pub fn survey<S: Simd>(
+    pub fn survey<V: Vector>(
         &self,
-        simd: S,
+        simd: Lanes<V>,
         edge: EdgeRule,
         root: &Root<N>,
         first: usize,
-    ) -> (Vector<S>, [Vector<S>; PILE_FEATURES]) {
+    ) -> (V, [V; PILE_FEATURES]) {
         let pile = self.piles_from(simd, first);
         // A pile is hard to reach later if few others are in its lines.
         // The counts start at -1, since a pile meets itself.
         let mut scan = RayScan::new(simd);
-        let mut in_lines = [Vector::splat(simd, u8::MAX); 2];
+        let mut in_lines = [simd.splat(u8::MAX); 2];
         let others = self.cells.each_ref().map(|cells| &cells[root.piles.clone()]);
         #[allow(clippy::needless_range_loop, reason = "it indexes each plane")]
         for other in 0..root.piles.len() {
-            let other = by_plane!(simd, plane => Vector::splat(simd, others[plane][other]));
+            let other = by_plane!(simd, plane => simd.splat(others[plane][other]));
             let offset = other - pile;
             scan.add(offset | Cells::splat(simd, [OUT_OF_SIGHT; N]).only(offset.is_zero()));
             for (axis, count) in in_lines.iter_mut().enumerate() {
-                *count -= ones(pile.parts()[axis].simd_eq(other.parts()[axis]));
+                *count -= V::ones(pile.parts()[axis].simd_eq(other.parts()[axis]));
             }
         }
         let room = [pile, Cells::splat(simd, root.last) - pile];
-        let ((free, onwards), mut ways) =
-            (sight(scan, pile, room[1] + pile), Vector::splat(simd, 0));
-        let rest = Vector::from_slice(simd, &self.heights[first..][..LANES]) - 1;
-        let must_land = ones(rest.simd_ne(0)) & if edge == EdgeRule::Forbid { u8::MAX } else { 0 };
+        let ((free, onwards), mut ways) = (sight(scan, pile, room[1] + pile), simd.splat(0));
+        let rest = simd.load(&self.heights[first..]) - 1;
+        let must_land =
+            V::ones(rest.simd_ne(0)) & if edge == EdgeRule::Forbid { u8::MAX } else { 0 };
         for direction in 0..4 {
             let (side, axis) = (direction % 2, direction / 2);
-            let spills = must_land & ones(room[side].parts()[axis].simd_eq(0));
-            ways |= ones(free[1 - side].numbers()[axis].simd_ge(2)) & !spills & 1 << direction;
+            let spills = must_land & V::ones(room[side].parts()[axis].simd_eq(0));
+            ways |= V::ones(free[1 - side].numbers()[axis].simd_ge(2)) & !spills & 1 << direction;
         }
         // All ways to hit a single block lead to the same position, so it keeps its lowest.
-        ways &= ones(rest.simd_ne(0)) | (!ways + 1);
+        ways &= V::ones(rest.simd_ne(0)) | (!ways + 1);
         let [fewer, more] = [in_lines[0].min(in_lines[1]), in_lines[0].max(in_lines[1])];
         let features = [
             pair(fewer, more),
@@ -185,15 +190,15 @@ impl<const N: usize> Roots<N> {
     /// Puts a position for each of some `piles` in the lanes from `lane` on. Each pile comes with its
     /// board, of so many `blocks`. The pusher stands on it, and its openings hit it in place.
     #[inline(always)]
-    pub fn enter<S: Simd, const W: usize>(
+    pub fn enter<V: Vector, const W: usize>(
         &self,
-        At(simd, lane): At<S>,
+        At(simd, lane): At<V>,
         (piles, blocks): (&[(usize, usize)], usize),
         layer: &mut Layer<W>,
         ways: &mut Track<W>,
     ) {
-        for (lane, piles) in (lane..).step_by(HALF).zip(piles.chunks(HALF)) {
-            let mut firsts = [0; HALF];
+        for (lane, piles) in (lane..).step_by(BLOCK).zip(piles.chunks(BLOCK)) {
+            let mut firsts = [0; BLOCK];
             for ((lane, first), &(root, pile)) in (lane..).zip(&mut firsts).zip(piles) {
                 let root = &self.boards[root];
                 (*first, ways[lane]) = (root.blocks.start, self.ways[pile]);
@@ -203,13 +208,13 @@ impl<const N: usize> Roots<N> {
                 }
             }
             for plane in 0..N {
-                layer.free.iter_mut().for_each(|free| free[plane][lane..][..HALF].fill(IN_PLACE));
-                let pusher = u8x16::from_slice(simd, &layer.pusher[plane][lane..][..HALF]);
-                let tracks = layer.blocks.get_mut::<N>(blocks).chunks_mut(HALF);
-                for (skipped, tracks) in (0..).step_by(HALF).zip(tracks) {
-                    let columns = transpose(simd, &self.blocks[plane][skipped..], firsts);
+                layer.free.iter_mut().for_each(|free| free[plane][lane..][..BLOCK].fill(IN_PLACE));
+                let pusher = u8x16::from_slice(simd.0, &layer.pusher[plane][lane..][..BLOCK]);
+                let tracks = layer.blocks.get_mut::<N>(blocks).chunks_mut(BLOCK);
+                for (skipped, tracks) in (0..).step_by(BLOCK).zip(tracks) {
+                    let columns = transpose(simd.0, &self.blocks[plane][skipped..], firsts);
                     for (track, cells) in tracks.iter_mut().zip(columns) {
-                        (cells - pusher).store_slice(&mut track[plane][lane..][..HALF]);
+                        (cells - pusher).store_slice(&mut track[plane][lane..][..BLOCK]);
                     }
                 }
             }
@@ -218,19 +223,19 @@ impl<const N: usize> Roots<N> {
 
     /// Does as [`Self::enter`] for all piles of a board, from `lane` on, and gives them their costs.
     #[inline(always)]
-    pub fn enter_all<S: Simd, const W: usize>(
+    pub fn enter_all<V: Vector, const W: usize>(
         &self,
-        At(simd, lane): At<S>,
+        At(simd, lane): At<V>,
         root: &Root<N>,
         layer: &mut Layer<W>,
         [ways, cheapest]: [&mut Track<W>; 2],
     ) {
-        for first in root.piles.clone().step_by(LANES) {
+        for first in root.piles.clone().step_by(V::LEN) {
             let at = At(simd, lane + first - root.piles.start);
             let pile = self.piles_from(simd, first);
             let tracks = layer.blocks.get_mut::<N>(root.blocks.len());
             for (block, tracks) in root.blocks.clone().zip(tracks) {
-                let cell = by_plane!(simd, plane => Vector::splat(simd, self.blocks[plane][block]));
+                let cell = by_plane!(simd, plane => simd.splat(self.blocks[plane][block]));
                 at.write_cells(tracks, cell - pile);
             }
             at.write_cells(&mut layer.pusher, pile);
@@ -238,16 +243,16 @@ impl<const N: usize> Roots<N> {
             for tracks in &mut layer.free {
                 at.write_cells(tracks, Cells::splat(simd, [IN_PLACE; N]));
             }
-            at.write(ways, Vector::from_slice(simd, &self.ways[first..][..LANES]));
+            at.write(ways, simd.load(&self.ways[first..]));
             for track in layer.costs.iter_mut().chain([&mut *cheapest]) {
-                at.write(track, Vector::from_slice(simd, &self.costs[first..][..LANES]));
+                at.write(track, simd.load(&self.costs[first..]));
             }
         }
     }
 
     /// The first of the cheapest among a board's open piles.
     #[inline(always)]
-    pub fn cheapest_pile<S: Simd>(&self, simd: S, root: &Root<N>) -> Piles {
+    pub fn cheapest_pile<V: Vector>(&self, Lanes(simd): Lanes<V>, root: &Root<N>) -> Piles {
         let costs = u8x64::from_slice(simd, &self.costs[root.piles.start..][..MOST_BLOCKS]);
         let costs =
             mask8x64::from_bitmask(simd, root.open).select(costs, u8x64::splat(simd, BARRED));
@@ -272,16 +277,16 @@ impl<const N: usize> Roots<N> {
 
 /// The columns of a square of `bytes`, whose rows begin at `firsts`.
 #[inline(always)]
-fn transpose<S: Simd>(simd: S, bytes: &[u8], firsts: [usize; HALF]) -> [u8x16<S>; HALF] {
-    let mut rows = [u8x16::splat(simd, 0); HALF];
+fn transpose<S: Simd>(simd: S, bytes: &[u8], firsts: [usize; BLOCK]) -> [u8x16<S>; BLOCK] {
+    let mut rows = [u8x16::splat(simd, 0); BLOCK];
     for (row, first) in rows.iter_mut().zip(firsts) {
-        *row = u8x16::from_slice(simd, &bytes[first..first + HALF]);
+        *row = u8x16::from_slice(simd, &bytes[first..first + BLOCK]);
     }
     // Each round moves one bit of a byte's row into its column, and one the other way.
-    for _ in 0..HALF.ilog2() {
+    for _ in 0..BLOCK.ilog2() {
         let before = rows;
-        for at in 0..HALF / 2 {
-            (rows[2 * at], rows[2 * at + 1]) = before[at].interleave(before[at + HALF / 2]);
+        for at in 0..BLOCK / 2 {
+            (rows[2 * at], rows[2 * at + 1]) = before[at].interleave(before[at + BLOCK / 2]);
         }
     }
     rows

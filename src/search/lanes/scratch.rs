@@ -4,12 +4,11 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use fearless_simd::Level;
-
 use super::cells::{NARROW, WIDE};
 use super::roots::Roots;
 use super::sweep::{Attempt, CAPACITY, Coverage, Narrowing, Sweep, Tracer};
 use crate::puzzle::EdgeRule;
+use crate::simd::Level;
 
 /// The lanes that a sweep aims at in its widest layer. Fewer would leave vectors half empty in the
 /// others, and more would lead to evictions.

@@ -5,8 +5,6 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
-
 use super::bound::{Bound, Bounds};
 use super::layer::{At, Layer, MARGIN};
 use super::move_list::{MoveList, UNFINISHED};
@@ -14,6 +12,7 @@ use super::play::play;
 use super::roots::{Piles, Roots};
 use super::score::score;
 use crate::puzzle::{Direction, EdgeRule};
+use crate::simd::{Lanes, Level, Vector, dispatch};
 
 /// The most positions in a layer.
 pub const CAPACITY: usize = 8192;
@@ -197,9 +196,9 @@ impl Sweep {
 
     /// Adds attempts to the layer of their blocks. A scored one has all its board's piles.
     #[inline(always)]
-    fn enter<S: Simd, const N: usize>(
+    fn enter<V: Vector, const N: usize>(
         &mut self,
-        simd: S,
+        simd: Lanes<V>,
         roots: &Roots<N>,
         attempts: &mut [Attempt],
         is_scored: bool,

@@ -1,7 +1,5 @@
 //! The lanes against the scalar walk and the plain search, at every SIMD level.
 
-use fearless_simd::Level;
-
 use super::cells::{NARROW, WIDE};
 use super::layer::Layer;
 use super::move_list::MoveList;
@@ -15,7 +13,8 @@ use crate::search::options::Options;
 use crate::search::params::Params;
 use crate::search::trace::Trace;
 use crate::search::{Status, plain};
-use crate::testing::{boards, levels};
+use crate::simd::Level;
+use crate::testing::boards;
 
 /// Full searches alone, for as long as they take.
 const UNBOUNDED: Params =
@@ -61,7 +60,7 @@ fn searched(
 ) -> Vec<(Status, u64, usize, Solution)> {
     let (batch, mut outcomes) = (Boards::from_iter(boards), Outcomes::default());
     outcomes.reset(&batch);
-    search(level, &batch, options, options.limits(), &mut outcomes);
+    search(&batch, &Options { level, ..options.clone() }, options.limits(), &mut outcomes);
     let result = |index: usize| {
         let (summary, (start, moves)) = (&outcomes[index], outcomes.game(index));
         (summary.status(), summary.nodes, summary.left, Solution::new(start, moves.into()))
@@ -87,7 +86,7 @@ fn roots_have_the_distinct_openings() {
     };
     for &edge in EdgeRule::ALL {
         let boards = assorted(500, edge);
-        for level in levels() {
+        for level in Level::all() {
             let (batch, mut narrow, mut wide) =
                 (Boards::from_iter(&boards), Roots::<NARROW>::new(), Roots::<WIDE>::new());
             narrow.load(level, edge, &batch, MOST_BLOCKS);
@@ -113,14 +112,14 @@ fn both_walks_visit_the_plain_tree() {
             Options { params: &UNBOUNDED, ..Options::new().edge(edge).max_nodes(u64::MAX) },
         );
         let swept: Vec<_> =
-            levels().into_iter().map(|level| searched(level, &boards, &options)).collect();
+            Level::all().into_iter().map(|level| searched(level, &boards, &options)).collect();
         for (index, board) in boards.iter().enumerate() {
             let (mut position, mut fewest) = (Position::<u128>::new(board, edge), board.blocks());
             for opening in position.distinct_openings() {
                 let game = Replay::new(board, opening.start(), edge).unwrap();
                 let (nodes, left) = plain_tree(&game, &[opening.direction()]);
                 position.place(opening.start());
-                for level in levels() {
+                for level in Level::all() {
                     let mut trace = Trace::new(u64::MAX, board.blocks());
                     dfs(level, &position, 1 << opening.direction() as u8, None, &mut trace);
                     assert_eq!(trace.fewest_left, left, "{board:?} {edge}");
@@ -161,7 +160,7 @@ fn a_bound_that_drops_every_answer_proves_nothing() {
         let expected: Vec<_> =
             boards.iter().map(|board| plain::answers(board, edge).next().is_some()).collect();
         let options = Options { params: &TIGHT, ..Options::new().edge(edge) };
-        for level in levels() {
+        for level in Level::all() {
             for ((board, &is_solvable), found) in
                 boards.iter().zip(&expected).zip(searched(level, &boards, &options))
             {
@@ -202,7 +201,7 @@ fn a_board_gets_the_same_result_among_any_others_and_on_any_cpu() {
             assert!(
                 expected.iter().all(|result| result.1 <= options.max_nodes.unwrap_or(u64::MAX))
             );
-            for level in levels() {
+            for level in Level::all() {
                 assert!(searched(level, &boards, &options) == expected, "{options:?}");
             }
         }
@@ -213,13 +212,14 @@ fn a_board_gets_the_same_result_among_any_others_and_on_any_cpu() {
 fn more_small_boards_cost_no_more_allocations() {
     let made = Generator::new(Recipe::ranged(6..=24, 6..=24, 4..=24)).unwrap().take(2000);
     let boards: Vec<_> = made.map(|made| made.unwrap().board).collect();
-    let (options, mut outcomes) = (Options::new(), Outcomes::default());
-    for level in levels() {
+    let mut outcomes = Outcomes::default();
+    for level in Level::all() {
+        let options = Options { level, ..Options::new() };
         let mut allocations = |count: usize| {
             let batch = Boards::from_iter(&boards[..count]);
             let counted = allocation_counter::measure(|| {
                 outcomes.reset(&batch);
-                search(level, &batch, &options, options.limits(), &mut outcomes);
+                search(&batch, &options, options.limits(), &mut outcomes);
             });
             assert!((0..count).all(|index| outcomes[index].status() == Status::Solved));
             counted.count_total
@@ -263,7 +263,7 @@ fn a_small_tree_is_counted_and_a_large_one_is_estimated_closely() {
 #[test]
 fn a_list_has_every_move_in_order_however_many_a_lane_has() {
     let (mut rng, mut list) = (Rng::new(3, 0), MoveList::<192>::new());
-    for (level, lanes) in levels().into_iter().flat_map(|it| (0..=128).map(move |n| (it, n))) {
+    for (level, lanes) in Level::all().into_iter().flat_map(|it| (0..=128).map(move |n| (it, n))) {
         // Some layers have all four moves in most lanes, and some have hardly any.
         let odds = rng.unit();
         let mut draw = |bit: u8| u8::from(rng.chance(odds)) << bit;
@@ -280,17 +280,36 @@ fn a_list_has_every_move_in_order_however_many_a_lane_has() {
 }
 
 #[test]
+fn each_move_finds_its_parent_however_far_apart_they_are() {
+    let [mut parents, mut children] = [Layer::<320>::new(), Layer::new()];
+    parents.blocks.reserve::<NARROW>(1);
+    parents.last[0] = std::array::from_fn(|lane| lane as u8);
+    let (mut rng, mut list) = (Rng::new(4, 0), MoveList::<320>::new());
+    for (level, _) in Level::all().into_iter().flat_map(|it| (0..200).map(move |n| (it, n))) {
+        // With few moves, a vector of them has more parents than a gather reaches.
+        let odds = rng.unit() / 5.0;
+        let mut draw = |bit: u8| u8::from(rng.chance(odds)) << bit;
+        list.ways.fill_with(|| (0..4).map(&mut draw).sum());
+        let count = list.list(level, 256);
+        let (from, to) = ((&*parents, &list), (&mut *children, &mut [0; 320]));
+        play::<NARROW, false, 320>(level, (EdgeRule::Clear, 1), from, 0..count, to);
+        let of_parents = (0..count).map(|place| list.get(place).0 as u8);
+        assert!(of_parents.eq(children.last[0][..count].iter().copied()), "{level:?}");
+    }
+}
+
+#[test]
 fn moves_can_be_played_from_any_place_of_a_full_list() {
     let [mut parents, mut children] = [Layer::<192>::new(), Layer::new()];
     parents.blocks.reserve::<NARROW>(1);
-    for lanes in 1..=32 {
+    for (level, lanes) in Level::all().into_iter().flat_map(|it| (1..=32).map(move |n| (it, n))) {
         let mut list = MoveList::<192>::new();
         list.ways.fill(0x0F);
-        let count = list.list(Level::new(), lanes);
+        let count = list.list(level, lanes);
         parents.last[0] = std::array::from_fn(|lane| lane as u8);
         for first in 0..count {
             let (from, to) = ((&*parents, &list), (&mut *children, &mut [0; 192]));
-            play::<NARROW, false, 192>(Level::new(), (EdgeRule::Clear, 1), from, first..count, to);
+            play::<NARROW, false, 192>(level, (EdgeRule::Clear, 1), from, first..count, to);
             let of_parents = (first..count).map(|place| place as u8 / 4);
             assert!(of_parents.eq(children.last[0][..count - first].iter().copied()));
         }
