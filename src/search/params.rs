@@ -115,8 +115,6 @@ params! {
 
     // Repairs.
 
-    /// With more piles for each line, a game's moves depend too much on their order to be reused.
-    repair_density: usize = 4;
     /// The repairs of a pass. With the next row, they add a sixth to its work.
     repairs: usize = 8, fine 2;
     /// How many times narrower they are than the pass.

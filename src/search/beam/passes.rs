@@ -55,9 +55,8 @@ pub struct Beam<'a, W: Word> {
 
 impl<'a, W: Word> Beam<'a, W> {
     pub fn new(task: &'a Task<'a, W>, state: &'a mut BeamState) -> Self {
-        let Task { root, params, .. } = task;
-        let is_sparse = root.piles().count() <= params.repair_density * root.lines();
-        let repairs = if is_sparse { params.repairs } else { 0 };
+        // Where answers are many, a wider pass wins more often than a guided one.
+        let repairs = if task.aim == Aim::Any { 0 } else { task.params.repairs };
         Self { task, state, cursors: Vec::new(), repairs }
     }
 
