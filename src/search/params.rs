@@ -169,6 +169,10 @@ params! {
     exact_odds: u64 = 64, fine 2;
     /// How many times too high or too low an estimate may well be.
     estimate_slack: u64 = 3;
+    /// A board is *far* from a win while its best game leaves over one in so many of its blocks.
+    far_from_win: usize = 5;
+    /// The beam has little to offer there, so a proof is tried even if it seems so many times too long.
+    long_shot: u64 = 1 << 10;
     /// The work of one step of the beam: a few milliseconds.
     beam_step: u64 = 1 << 17, fine 1;
     /// A proof of more work, which is weeks of it, shows no progress.
@@ -179,10 +183,15 @@ params! {
 }
 
 impl Params {
-    /// The work of going through the table at a position with so many `blocks`, and of beginning a
-    /// walk there. The lanes take many layers to fill up.
-    pub fn handover_work(&self, blocks: usize) -> u64 {
-        if blocks <= self.walk_blocks { 16 + 8 * blocks as u64 } else { 16 }
+    /// What it costs to take the table down to a position with so many `blocks`, and to begin a walk
+    /// there. The lanes take many layers to fill up. And where the analysis `can_refute`, subtrees
+    /// have to stay large, since only those below the table are analysed once they have proved so.
+    pub fn handover_work(&self, blocks: usize, can_refute: bool) -> u64 {
+        match (blocks <= self.walk_blocks, can_refute) {
+            (true, _) => 16 + 8 * blocks as u64,
+            (false, true) => 1024,
+            (false, false) => 16,
+        }
     }
 }
 

@@ -210,8 +210,11 @@ fn exact_turn<W: Word>(
 
 /// The most work that a proof may have left, by its forecast, to be worth trying now.
 fn reach<W: Word>(task: &Task<W>, guided_work: u64, spent: u64) -> u64 {
-    let within_limits = task.work_left(spent).saturating_mul(task.params.estimate_slack);
-    guided_work.saturating_mul(task.params.exact_odds).min(within_limits)
+    let Task { root, budget, params, .. } = task;
+    let within_limits = task.work_left(spent).saturating_mul(params.estimate_slack);
+    let reach = guided_work.saturating_mul(params.exact_odds).min(within_limits);
+    let is_far_from_win = budget.left() * params.far_from_win > root.blocks();
+    if is_far_from_win { reach.saturating_mul(params.long_shot) } else { reach }
 }
 
 impl State {

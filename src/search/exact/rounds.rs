@@ -99,6 +99,9 @@ impl<'a, W: Word> Exact<'a, W> {
                 None => {}
             }
         }
+        // A round that has stayed within one large subtree counts as having begun it.
+        let least = params.handover_work(root.blocks(), self.goal.cuts.analysis.patience.is_some());
+        table_use.handover_work = table_use.handover_work.max(least);
         self.state.table_depth.follow(table_use, root.blocks(), params);
         Ok(self.check_end()?.map_or(Step::Open, Step::Proved))
     }

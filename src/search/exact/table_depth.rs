@@ -35,7 +35,7 @@ impl TableDepth {
         self.recent += round;
         // Hits show only where the table is used, so it always gets the benefit of the doubt.
         let hit_rate = self.hit_rate().max(params.least_hit_rate);
-        let payoff = hit_rate * round.nodes_below as f64 / round.handover_work.max(1) as f64;
+        let payoff = hit_rate * round.nodes_below as f64 / round.handover_work as f64;
         // The layers in which a subtree halves. Long games have many forced moves.
         let halving = (moves / 48).clamp(2, 4);
         let doublings = |ratio: f64| (ratio as u64).ilog2().min(8) as usize;

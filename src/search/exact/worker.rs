@@ -172,7 +172,9 @@ impl<W: Word> Worker<W> {
         let table_use = &mut self.report.table_use;
         table_use.visits += u64::from(depth < goal.cuts.table);
         if depth + 1 == goal.cuts.table.max(1) {
-            table_use.handover_work += task.params.handover_work(self.position.blocks());
+            let can_refute = goal.cuts.analysis.patience.is_some();
+            table_use.handover_work +=
+                task.params.handover_work(self.position.blocks(), can_refute);
         }
     }
 
