@@ -50,12 +50,7 @@ forward() { bench data/forward --runs 1 --timeout 2 --edge forbid | pivot "$deci
 
 varied() { bench data/varied --runs 1 --timeout 2 --edge forbid | pivot "$decided"; }
 
-scattered() {
-    {
-        bench data/scattered --runs 1 --timeout 1 | sed '2,$s/,pusher,/,1 s,/'
-        bench data/scattered --runs 1 --timeout 10 | sed '1d; s/,pusher,/,10 s,/'
-    } | pivot "$decided"
-}
+scattered() { bench data/scattered --runs 1 --timeout 1 | pivot "$decided"; }
 
 contest() {
     printf '| Tallest pile | Solved | Unsolvable | Unknown |\n|---|---:|---:|---:|\n'

@@ -10,8 +10,8 @@ use fearless_simd::{SimdNarrow, prelude::*, u8x16, u8x32, u8x64, u16x16, u16x32}
 
 /// The lanes of the widest vector.
 pub const MOST_LANES: usize = 64;
-/// The lanes of a *block*. Only within one are shuffles fast on every CPU.
-pub const BLOCK: usize = 16;
+/// The lanes of a *strip*. Only within one are shuffles fast on every CPU.
+pub const STRIP: usize = 16;
 
 /// A set of instructions that the CPU has. Each costs build time, so those from before AVX2 share one.
 #[derive(Clone, Copy, Debug)]
@@ -143,7 +143,7 @@ pub trait Vector:
 
     /// For each lane, the entry of a `table` at the index that the lane holds.
     #[inline(always)]
-    fn look_up(self, table: &[u8; BLOCK]) -> Self {
+    fn look_up(self, table: &[u8; STRIP]) -> Self {
         Self::block_splat(u8x16::load_array_ref(self.token(), table))
             .swizzle_dyn_within_blocks(self)
     }

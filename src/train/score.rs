@@ -18,7 +18,7 @@ use crate::search::lanes::move_list::MoveList;
 use crate::search::lanes::play::play;
 use crate::search::lanes::roots::Roots;
 use crate::search::lanes::score::{FEATURES, PILE_FEATURES, View};
-use crate::simd::{BLOCK, Level, dispatch};
+use crate::simd::{Level, STRIP, dispatch};
 
 /// The moves that the beam keeps in a layer.
 const WIDTH: usize = 1024;
@@ -33,7 +33,7 @@ const WIDEST_NEED: f32 = 1e4;
 const SCALE: f32 = 12.0;
 
 /// A table for each feature, end to end.
-type Floats = [f32; FEATURES * BLOCK];
+type Floats = [f32; FEATURES * STRIP];
 
 /// A move that the beam has considered.
 struct Candidate {
@@ -71,7 +71,7 @@ pub fn train_score(seed: u64, updates: u64) -> Vec<u8> {
             *weight -= rate * slope / squares.sqrt();
         }
     }
-    weights.chunks(BLOCK).flat_map(quantised).collect()
+    weights.chunks(STRIP).flat_map(quantised).collect()
 }
 
 /// Every move has one weight of each table, so a table may be shifted to start from 0.
@@ -153,7 +153,7 @@ fn search_with<const N: usize>(
 }
 
 fn places(tables: Range<usize>, features: &[Vec<u8>], lane: usize) -> Vec<u8> {
-    tables.zip(features).map(|(table, values)| (table * BLOCK) as u8 + values[lane]).collect()
+    tables.zip(features).map(|(table, values)| (table * STRIP) as u8 + values[lane]).collect()
 }
 
 /// The places of the candidates that the beam keeps, in order, unless there are none.

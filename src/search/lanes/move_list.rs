@@ -8,19 +8,19 @@ use fearless_simd::{prelude::*, u8x16, u8x32, u8x64, u16x16, u16x32};
 use super::layer::Track;
 use crate::position::Moves;
 use crate::puzzle::Direction;
-use crate::simd::{BLOCK, Lanes, Level, MOST_LANES, Vector, dispatch};
+use crate::simd::{Lanes, Level, MOST_LANES, STRIP, Vector, dispatch};
 
 /// Marks a lane whose last move is not over, so that it holds no position of the game: the rest of
 /// a pile is still falling off the grid, a block for each layer, or it was forbidden to.
 pub const UNFINISHED: u8 = 0x10;
 
-/// The moves that are stored at once. A block seldom has more.
+/// The moves that are stored at once. A strip seldom has more.
 const STORED: usize = 32;
 
 /// Every set of directions stands somewhere in this list, in order and without a gap.
-const RUNS: [u8; BLOCK] = [0, 1, 2, 3, 0, 1, 3, 0, 2, 3, 0, 3, 0, 0, 0, 0];
+const RUNS: [u8; STRIP] = [0, 1, 2, 3, 0, 1, 3, 0, 2, 3, 0, 3, 0, 0, 0, 0];
 /// Where each set begins there, by its bits.
-const RUN_STARTS: [u8; BLOCK] = [0, 0, 1, 0, 2, 7, 1, 0, 3, 10, 5, 4, 2, 7, 1, 0];
+const RUN_STARTS: [u8; STRIP] = [0, 0, 1, 0, 2, 7, 1, 0, 3, 10, 5, 4, 2, 7, 1, 0];
 
 pub struct MoveList<const W: usize> {
     /// For each lane of the layer, a bit for each direction to try, and [`UNFINISHED`].
@@ -28,7 +28,7 @@ pub struct MoveList<const W: usize> {
     /// Each move, as four times its lane plus its direction. Room for two vectors follows the last.
     pub moves: Vec<u16>,
     /// For each lane, and for the one after the last: the moves that come before its own.
-    ranks: Vec<[u16; BLOCK]>,
+    ranks: Vec<[u16; STRIP]>,
 }
 
 impl<const W: usize> MoveList<W> {
@@ -38,12 +38,12 @@ impl<const W: usize> MoveList<W> {
 
     /// Lists the ways of so many lanes, and gives their number.
     pub fn list(&mut self, level: Level, lanes: usize) -> usize {
-        self.ways[lanes..][..BLOCK].fill(0);
-        let ways = &self.ways.as_chunks().0[..=lanes / BLOCK];
+        self.ways[lanes..][..STRIP].fill(0);
+        let ways = &self.ways.as_chunks().0[..=lanes / STRIP];
         // Room for every layer at its widest would take megabytes for each thread.
         if self.ranks.len() < ways.len() {
-            self.ranks.resize(ways.len(), [0; BLOCK]);
-            self.moves.resize(4 * BLOCK * ways.len() + 2 * MOST_LANES, 0);
+            self.ranks.resize(ways.len(), [0; STRIP]);
+            self.moves.resize(4 * STRIP * ways.len() + 2 * MOST_LANES, 0);
         }
         dispatch!(level, simd => list(simd, ways, &mut self.moves, &mut self.ranks))
     }
@@ -87,26 +87,26 @@ impl<const W: usize> MoveList<W> {
     }
 }
 
-/// Takes a block of lanes at a time, with no branch on how many moves a lane has.
+/// Takes a strip of lanes at a time, with no branch on how many moves a lane has.
 #[inline(always)]
 fn list<V: Vector>(
     Lanes(simd): Lanes<V>,
-    ways: &[[u8; BLOCK]],
+    ways: &[[u8; STRIP]],
     moves: &mut [u16],
-    ranks: &mut [[u16; BLOCK]],
+    ranks: &mut [[u16; STRIP]],
 ) -> usize {
     let (mut listed, mut first) = (0, u16x32::splat(simd, 0));
     for (ways, ranks) in ways.iter().zip(ranks) {
-        let block = u8x16::load_array_ref(simd, ways);
-        let ways = u8x32::block_splat(block) & (UNFINISHED - 1);
+        let strip = u8x16::load_array_ref(simd, ways);
+        let ways = u8x32::block_splat(strip) & (UNFINISHED - 1);
         let sums = running_sums(ways.count_ones());
         let before = sums - ways.count_ones();
-        let count = usize::from(sums[BLOCK - 1]);
+        let count = usize::from(sums[STRIP - 1]);
         (before.widen().0 + listed as u16).store_array(ranks);
         for skipped in [0, STORED] {
-            // Only the widest vectors hold all the moves of a block, and can compress them.
+            // Only the widest vectors hold all the moves of a strip, and can compress them.
             let these = match V::LEN {
-                MOST_LANES => compressed(block, skipped),
+                MOST_LANES => compressed(strip, skipped),
                 _ => searched(ways, before, skipped),
             };
             (first + these).store_slice(&mut moves[listed + skipped..][..STORED]);
@@ -114,12 +114,12 @@ fn list<V: Vector>(
                 break;
             }
         }
-        (listed, first) = (listed + count, first + 4 * BLOCK as u16);
+        (listed, first) = (listed + count, first + 4 * STRIP as u16);
     }
     listed
 }
 
-/// The moves of a block of `ways`, after so many are `skipped`.
+/// The moves of a strip of `ways`, after so many are `skipped`.
 #[inline(always)]
 fn compressed<S: Simd>(ways: u8x16<S>, skipped: usize) -> u16x32<S> {
     let moves = u8x64::from_fn(ways.simd, |place| place as u8);
@@ -135,7 +135,7 @@ fn searched<S: Simd>(ways: u8x32<S>, before: u8x32<S>, skipped: usize) -> u16x32
     let runs = ways.look_up(&RUN_STARTS) - before;
     // The low bytes take the first 16 places and the high bytes the next, to widen cheaply.
     let low = u16x16::from_fn(ways.simd, |place| (skipped + place) as u16);
-    let places: u8x32<S> = (low | (low + BLOCK as u16) << 8).bitcast();
+    let places: u8x32<S> = (low | (low + STRIP as u16) << 8).bitcast();
     let lane = last_up_to(before, places);
     let direction = (runs.swizzle_dyn_within_blocks(lane) + places).look_up(&RUNS);
     let [lane, direction]: [u16x16<S>; 2] = [lane.bitcast(), direction.bitcast()];
@@ -143,14 +143,14 @@ fn searched<S: Simd>(ways: u8x32<S>, before: u8x32<S>, skipped: usize) -> u16x32
     (both & 0xFF).combine(both >> 8)
 }
 
-/// For each lane, the sum of the `counts` of its block, up to its own.
+/// For each lane, the sum of the `counts` of its strip, up to its own.
 #[inline(always)]
 fn running_sums<S: Simd>(mut counts: u8x32<S>) -> u8x32<S> {
     let zero = u8x32::splat(counts.simd, 0);
-    counts += zero.slide_within_blocks::<{ BLOCK - 1 }>(counts);
-    counts += zero.slide_within_blocks::<{ BLOCK - 2 }>(counts);
-    counts += zero.slide_within_blocks::<{ BLOCK - 4 }>(counts);
-    counts + zero.slide_within_blocks::<{ BLOCK - 8 }>(counts)
+    counts += zero.slide_within_blocks::<{ STRIP - 1 }>(counts);
+    counts += zero.slide_within_blocks::<{ STRIP - 2 }>(counts);
+    counts += zero.slide_within_blocks::<{ STRIP - 4 }>(counts);
+    counts + zero.slide_within_blocks::<{ STRIP - 8 }>(counts)
 }
 
 /// A binary search in each lane, for the last of 16 `sorted` numbers that is at most its `limit`.

@@ -8,10 +8,10 @@ use super::cells::{Cells, RayScan, by_plane, pack};
 use super::layer::{At, IN_PLACE, Layer, MARGIN, Track};
 use super::move_list::{MoveList, UNFINISHED};
 use crate::puzzle::EdgeRule;
-use crate::simd::{BLOCK, Lanes, Level, Vector, dispatch};
+use crate::simd::{Lanes, Level, STRIP, Vector, dispatch};
 
 /// Each direction's bit among the ways.
-const BITS: [u8; BLOCK] = [1, 2, 4, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+const BITS: [u8; STRIP] = [1, 2, 4, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
 /// A layer with its moves.
 pub type Parents<'a, const W: usize> = (&'a Layer<W>, &'a MoveList<W>);
@@ -51,7 +51,7 @@ fn play_all<V: Vector, const N: usize, const SCORED: bool, const W: usize>(
     let after = children.blocks.get_mut::<N>(blocks - 1);
     // Only under this rule is there a way on from an unfinished move: the same again.
     let repeats =
-        if edge == EdgeRule::Clear { BITS } else { [0; BLOCK] }.map(|bit| bit | UNFINISHED);
+        if edge == EdgeRule::Clear { BITS } else { [0; STRIP] }.map(|bit| bit | UNFINISHED);
     let (list, mut lane) = (&list[places.start..], 0);
     let mut next = Gather::new::<W>(simd, list);
     while lane < places.len() {
@@ -84,14 +84,14 @@ fn play_all<V: Vector, const N: usize, const SCORED: bool, const W: usize>(
 struct Gather<V: Vector> {
     /// The lane of the first of those.
     first: usize,
-    /// Each lane's parent, as a place among them, or in one of their two blocks.
+    /// Each lane's parent, as a place among them, or in one of their two strips.
     place: V,
-    is_in_second_block: V::Mask,
+    is_in_second_strip: V::Mask,
 }
 
 impl<V: Vector> Gather<V> {
-    /// Only the widest vectors have a fast shuffle across their blocks.
-    const SHUFFLES_ONCE: bool = V::LEN > 2 * BLOCK;
+    /// Only the widest vectors have a fast shuffle across their strips.
+    const SHUFFLES_ONCE: bool = V::LEN > 2 * STRIP;
 
     /// For the first moves of a `list`. Also gives their directions, and how many are within reach.
     #[inline(always)]
@@ -106,8 +106,8 @@ impl<V: Vector> Gather<V> {
         let count = is_beyond.to_bitmask().trailing_zeros().min(V::LEN as u32);
         let first = usize::from(list[0]) / 4 % (W - MARGIN);
         let place = if Self::SHUFFLES_ONCE { moves >> 2 } else { moves >> 2 & 15 };
-        let is_in_second_block = moves.cast_signed().simd_gt(63);
-        (Self { first, place, is_in_second_block }, moves & 3, count as usize)
+        let is_in_second_strip = moves.cast_signed().simd_gt(63);
+        (Self { first, place, is_in_second_strip }, moves & 3, count as usize)
     }
 
     #[inline(always)]
@@ -116,9 +116,9 @@ impl<V: Vector> Gather<V> {
         if Self::SHUFFLES_ONCE {
             return self.place.lanes().load(parents).swizzle_dyn(self.place);
         }
-        let blocks = &parents.as_chunks().0[..2];
-        self.is_in_second_block
-            .select(self.place.look_up(&blocks[1]), self.place.look_up(&blocks[0]))
+        let strips = &parents.as_chunks().0[..2];
+        self.is_in_second_strip
+            .select(self.place.look_up(&strips[1]), self.place.look_up(&strips[0]))
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::play::sight;
 use super::score::{BARRED, PILE_FEATURES, add_costs, pair, weights};
 use crate::position::{Opening, directions};
 use crate::puzzle::{Boards, Cell, EdgeRule, MOST_BLOCKS, Pile};
-use crate::simd::{BLOCK, Lanes, Level, Vector, dispatch};
+use crate::simd::{Lanes, Level, STRIP, Vector, dispatch};
 
 /// The blocks of a pile up to this high are listed without a loop.
 const LOW_PILE: usize = 8;
@@ -124,7 +124,7 @@ impl<const N: usize> Roots<N> {
             list.resize(piles.len() + MOST_BLOCKS, 0);
         }
         for (list, cells) in self.blocks.iter_mut().zip(&self.cells) {
-            list.resize(blocks + BLOCK, 0);
+            list.resize(blocks + STRIP, 0);
             let mut rest = &mut list[..];
             for (&cell, &height) in cells.iter().zip(&self.heights[..piles.len()]) {
                 let height = usize::from(height);
@@ -197,8 +197,8 @@ impl<const N: usize> Roots<N> {
         layer: &mut Layer<W>,
         ways: &mut Track<W>,
     ) {
-        for (lane, piles) in (lane..).step_by(BLOCK).zip(piles.chunks(BLOCK)) {
-            let mut firsts = [0; BLOCK];
+        for (lane, piles) in (lane..).step_by(STRIP).zip(piles.chunks(STRIP)) {
+            let mut firsts = [0; STRIP];
             for ((lane, first), &(root, pile)) in (lane..).zip(&mut firsts).zip(piles) {
                 let root = &self.boards[root];
                 (*first, ways[lane]) = (root.blocks.start, self.ways[pile]);
@@ -208,13 +208,13 @@ impl<const N: usize> Roots<N> {
                 }
             }
             for plane in 0..N {
-                layer.free.iter_mut().for_each(|free| free[plane][lane..][..BLOCK].fill(IN_PLACE));
-                let pusher = u8x16::from_slice(simd.0, &layer.pusher[plane][lane..][..BLOCK]);
-                let tracks = layer.blocks.get_mut::<N>(blocks).chunks_mut(BLOCK);
-                for (skipped, tracks) in (0..).step_by(BLOCK).zip(tracks) {
+                layer.free.iter_mut().for_each(|free| free[plane][lane..][..STRIP].fill(IN_PLACE));
+                let pusher = u8x16::from_slice(simd.0, &layer.pusher[plane][lane..][..STRIP]);
+                let tracks = layer.blocks.get_mut::<N>(blocks).chunks_mut(STRIP);
+                for (skipped, tracks) in (0..).step_by(STRIP).zip(tracks) {
                     let columns = transpose(simd.0, &self.blocks[plane][skipped..], firsts);
                     for (track, cells) in tracks.iter_mut().zip(columns) {
-                        (cells - pusher).store_slice(&mut track[plane][lane..][..BLOCK]);
+                        (cells - pusher).store_slice(&mut track[plane][lane..][..STRIP]);
                     }
                 }
             }
@@ -277,16 +277,16 @@ impl<const N: usize> Roots<N> {
 
 /// The columns of a square of `bytes`, whose rows begin at `firsts`.
 #[inline(always)]
-fn transpose<S: Simd>(simd: S, bytes: &[u8], firsts: [usize; BLOCK]) -> [u8x16<S>; BLOCK] {
-    let mut rows = [u8x16::splat(simd, 0); BLOCK];
+fn transpose<S: Simd>(simd: S, bytes: &[u8], firsts: [usize; STRIP]) -> [u8x16<S>; STRIP] {
+    let mut rows = [u8x16::splat(simd, 0); STRIP];
     for (row, first) in rows.iter_mut().zip(firsts) {
-        *row = u8x16::from_slice(simd, &bytes[first..first + BLOCK]);
+        *row = u8x16::from_slice(simd, &bytes[first..first + STRIP]);
     }
     // Each round moves one bit of a byte's row into its column, and one the other way.
-    for _ in 0..BLOCK.ilog2() {
+    for _ in 0..STRIP.ilog2() {
         let before = rows;
-        for at in 0..BLOCK / 2 {
-            (rows[2 * at], rows[2 * at + 1]) = before[at].interleave(before[at + BLOCK / 2]);
+        for at in 0..STRIP / 2 {
+            (rows[2 * at], rows[2 * at + 1]) = before[at].interleave(before[at + STRIP / 2]);
         }
     }
     rows

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 
 use super::cells::{Cells, NARROW, pack};
 use super::layer::{At, Layer, Track};
-use crate::simd::{BLOCK, Lanes, Level, Vector, dispatch};
+use crate::simd::{Lanes, Level, STRIP, Vector, dispatch};
 
 /// The features of a first pile, of the position that a move is made in, and of the move.
 pub const PILE_FEATURES: usize = 3;
@@ -19,10 +19,10 @@ pub const FEATURES: usize = PILE_FEATURES + POSITION_FEATURES + MOVE_FEATURES;
 pub const BARRED: u8 = u8::MAX;
 
 /// The cost of each value of each feature, as `scripts/train.sh` writes it.
-pub type Weights = [[u8; BLOCK]; FEATURES];
+pub type Weights = [[u8; STRIP]; FEATURES];
 
 pub fn weights() -> &'static Weights {
-    let bytes: &[u8; FEATURES * BLOCK] = include_bytes!("score.bin");
+    let bytes: &[u8; FEATURES * STRIP] = include_bytes!("score.bin");
     bytes.as_chunks().0.try_into().expect("the file has a table for each feature")
 }
 
@@ -36,7 +36,7 @@ pub fn pair<V: Vector>(high: V, low: V) -> V {
 
 /// Adds the weights of some features to `cost`.
 #[inline(always)]
-pub fn add_costs<V: Vector>(mut cost: V, tables: &[[u8; BLOCK]], features: &[V]) -> V {
+pub fn add_costs<V: Vector>(mut cost: V, tables: &[[u8; STRIP]], features: &[V]) -> V {
     for (table, &feature) in tables.iter().zip(features) {
         cost = cost.saturating_add(feature.look_up(table));
     }
