@@ -171,7 +171,8 @@ params! {
     estimate_slack: u64 = 3;
     /// A board is *far* from a win while its best game leaves over one in so many of its blocks.
     far_from_win: usize = 5;
-    /// The beam has little to offer there, so a proof is tried even if it seems so many times too long.
+    /// The beam has little to offer there. So if the analysis may cut the tree, a proof is tried even
+    /// when it seems so many times too long.
     long_shot: u64 = 1 << 10;
     /// The work of one step of the beam: a few milliseconds.
     beam_step: u64 = 1 << 17, fine 1;

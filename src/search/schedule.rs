@@ -169,8 +169,8 @@ fn take_turns<W: Word>(
                     && forecast.is_stale(&exact)
                 {
                     let left = forecast.update(&exact, spent, params.longest_proof);
-                    is_over |=
-                        strategy == Strategy::Auto && left > reach(task, *guided_work, spent);
+                    is_over |= strategy == Strategy::Auto
+                        && left > reach(task, forecast, *guided_work, spent);
                 }
                 if is_over {
                     *phase = Phase::Review { beam_work: None };
@@ -197,8 +197,10 @@ fn exact_turn<W: Word>(
     beam_work: u64,
 ) -> Phase {
     let (done, odds) = (exact.work(), task.params.exact_odds);
-    let reach = reach(task, guided_work, done + guided_work);
-    if forecast.is_some_and(|forecast| forecast.is_within(exact, done + guided_work, reach)) {
+    let spent = done + guided_work;
+    if let Some(forecast) = forecast
+        && forecast.is_within(exact, spent, reach(task, forecast, guided_work, spent))
+    {
         Phase::Proof { until: done.saturating_add(guided_work.saturating_mul(odds)) }
     } else if exact.has_many_transpositions() {
         // The forecast knows nothing of the table, and so may be many times too high.
@@ -209,12 +211,16 @@ fn exact_turn<W: Word>(
 }
 
 /// The most work that a proof may have left, by its forecast, to be worth trying now.
-fn reach<W: Word>(task: &Task<W>, guided_work: u64, spent: u64) -> u64 {
+fn reach<W: Word>(task: &Task<W>, forecast: &Forecast, guided_work: u64, spent: u64) -> u64 {
     let Task { root, budget, params, .. } = task;
     let within_limits = task.work_left(spent).saturating_mul(params.estimate_slack);
     let reach = guided_work.saturating_mul(params.exact_odds).min(within_limits);
     let is_far_from_win = budget.left() * params.far_from_win > root.blocks();
-    if is_far_from_win { reach.saturating_mul(params.long_shot) } else { reach }
+    if is_far_from_win && forecast.has_analyses() {
+        reach.saturating_mul(params.long_shot)
+    } else {
+        reach
+    }
 }
 
 impl State {

@@ -69,6 +69,11 @@ impl Forecast {
         left
     }
 
+    /// Whether the analysis may cut the tree. What it leaves is hard to estimate.
+    pub fn has_analyses(&self) -> bool {
+        self.root_work.is_some()
+    }
+
     pub fn is_stale<W: Word>(&self, exact: &Exact<W>) -> bool {
         exact.work() >= self.due
     }
